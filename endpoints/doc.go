@@ -1,0 +1,2 @@
+// Package endpoints holds the type and its algorithms.
+package endpoints

@@ -1,0 +1,2 @@
+// Package flowschema holds the type and its algorithms.
+package flowschema

@@ -1,0 +1,57 @@
+package recorded
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"strings"
+	"testing"
+)
+
+// Admission is a request to a real API server, and its answer.
+type Admission struct {
+	// File is the name of the file that holds the case, such as "endpoints".
+	File   string          `json:"-"`
+	ID     string          `json:"id"`
+	Op     string          `json:"op"` // create, update or update-status
+	Server string          `json:"server"`
+	Object json.RawMessage `json:"object"`
+	Old    json.RawMessage `json:"old,omitempty"`
+	Want   Answer          `json:"want"`
+}
+
+// Answer is what the server said.
+type Answer struct {
+	Allowed   bool            `json:"allowed"`
+	Malformed bool            `json:"malformed,omitempty"`
+	Errors    []Cause         `json:"errors"`
+	Warnings  []string        `json:"warnings"`
+	Object    json.RawMessage `json:"object,omitempty"`
+}
+
+// Cause is one error of a refusal.
+type Cause struct {
+	Field string `json:"field"`
+	Type  string `json:"type"`
+}
+
+// GateOff reports whether the server ran without MaxUnavailableStatefulSet.
+func (a Admission) GateOff() bool { return strings.HasSuffix(a.File, "gate-off") }
+
+// Admissions returns the cases of every file in testdata/admission.
+func Admissions(tb testing.TB) []Admission {
+	tb.Helper()
+	names, err := fs.Glob(files, "testdata/admission/*.jsonl.gz")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var all []Admission
+	for _, name := range names {
+		file := strings.TrimSuffix(path.Base(name), ".jsonl.gz")
+		for _, c := range Cases[Admission](tb, "admission/"+file) {
+			c.File = file
+			all = append(all, c)
+		}
+	}
+	return all
+}

@@ -1,0 +1,2 @@
+// Package statefulset holds the type and its algorithms.
+package statefulset
