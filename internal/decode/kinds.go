@@ -1,0 +1,126 @@
+package decode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kuberules/kuberules/endpoints"
+	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/statefulset"
+)
+
+// kinds lists what is decoded. The version to recommend comes first.
+var kinds = [...]struct {
+	name     string
+	versions []string
+	empty    func() runtime.Object
+}{
+	{"Endpoints", []string{"v1"}, func() runtime.Object { return new(endpoints.Endpoints) }},
+	{"StatefulSet", []string{"apps/v1"}, func() runtime.Object { return new(statefulset.StatefulSet) }},
+	{
+		"FlowSchema", []string{flowschema.V1, flowschema.V1beta3, flowschema.V1beta2, flowschema.V1beta1},
+		func() runtime.Object { return new(flowschema.FlowSchema) },
+	},
+}
+
+// newObject returns an empty object of type t, or nil if t is not one of ours.
+func newObject(t metav1.TypeMeta) runtime.Object {
+	for _, kind := range kinds {
+		if t.Kind == kind.name && slices.Contains(kind.versions, t.APIVersion) {
+			obj := kind.empty()
+			*typeMeta(obj) = t
+			return obj
+		}
+	}
+	return nil
+}
+
+// typeMeta returns the TypeMeta that each of the three kinds embeds.
+func typeMeta(obj runtime.Object) *metav1.TypeMeta {
+	return obj.GetObjectKind().(*metav1.TypeMeta)
+}
+
+// firstType reads no more of data than it takes to see an apiVersion and a kind.
+func firstType(data []byte, implied metav1.TypeMeta) metav1.TypeMeta {
+	t := implied
+	for key, value := range rawjson.Of(data).Members() {
+		switch {
+		case key.Is("apiVersion"):
+			t.APIVersion = value.Text()
+		case key.Is("kind"):
+			t.Kind = value.Text()
+		}
+		if t.APIVersion != "" && t.Kind != "" {
+			break
+		}
+	}
+	return t
+}
+
+// declaredType returns the type that data, which is valid JSON, declares. Of a
+// repeated field the last counts.
+func declaredType(data []byte, implied metav1.TypeMeta) (metav1.TypeMeta, error) {
+	var t metav1.TypeMeta
+	object := rawjson.Of(data)
+	if object.Type() != rawjson.Object {
+		return t, &Error{Err: fmt.Errorf("%w: found %s", ErrNoKind, describeValue(object))}
+	}
+	for key, value := range object.Members() {
+		var field *string
+		switch {
+		case key.Is("apiVersion"):
+			field = &t.APIVersion
+		case key.Is("kind"):
+			field = &t.Kind
+		}
+		switch {
+		case field == nil, value.Type() == rawjson.Null:
+		case value.Type() != rawjson.String:
+			return t, &Error{Field: key.Text(), Err: mismatch(value, reflect.TypeFor[string]())}
+		case isPlaceholder(value.Text()):
+			return t, &Error{Field: key.Text(), Err: Unrendered(value.Text())}
+		default:
+			*field = value.Text()
+		}
+	}
+	return metav1.TypeMeta{APIVersion: cmp.Or(t.APIVersion, implied.APIVersion), Kind: cmp.Or(t.Kind, implied.Kind)}, nil
+}
+
+// checkOtherKind returns an error if t, which is not one of our types, is no
+// type at all or can only have been meant as one of them.
+func checkOtherKind(t metav1.TypeMeta) error {
+	if t.Kind == "" {
+		return &Error{Err: fmt.Errorf("%w: it has no kind", ErrNoKind)}
+	}
+	if isCustom(t.APIVersion) {
+		return nil
+	}
+	for _, kind := range kinds {
+		switch {
+		case !strings.EqualFold(t.Kind, kind.name):
+		case t.Kind != kind.name:
+			return &Error{Field: "kind", Err: fmt.Errorf("%s is spelled %q", Quote(t.Kind), kind.name)}
+		case t.APIVersion == "":
+			return &Error{Field: "apiVersion", Err: errors.New("missing: " + kind.name + " is in " + kind.versions[0])}
+		default:
+			return &Error{Field: "apiVersion", Err: fmt.Errorf("%s is not a known version of %s: use %s",
+				Quote(t.APIVersion), kind.name, kind.versions[0])}
+		}
+	}
+	return nil
+}
+
+// isCustom reports whether apiVersion can belong to a custom resource, whose
+// group has a dot and lies outside the domain of Kubernetes' own groups.
+func isCustom(apiVersion string) bool {
+	group, _, found := strings.Cut(apiVersion, "/")
+	return found && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+}
