@@ -81,7 +81,9 @@ func ruleToV1(in Rule) flowcontrolv1.PolicyRulesWithSubjects {
 				ServiceAccount: (*flowcontrolv1.ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules:    kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1.ResourcePolicyRule { return flowcontrolv1.ResourcePolicyRule(r) }),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1.NonResourcePolicyRule { return flowcontrolv1.NonResourcePolicyRule(r) }),
+		ResourceRules: kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1.ResourcePolicyRule { return flowcontrolv1.ResourcePolicyRule(r) }),
+		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1.NonResourcePolicyRule {
+			return flowcontrolv1.NonResourcePolicyRule(r)
+		}),
 	}
 }

@@ -79,7 +79,11 @@ func ruleToV1beta2(in Rule) flowcontrolv1beta2.PolicyRulesWithSubjects {
 				ServiceAccount: (*flowcontrolv1beta2.ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules:    kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1beta2.ResourcePolicyRule { return flowcontrolv1beta2.ResourcePolicyRule(r) }),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1beta2.NonResourcePolicyRule { return flowcontrolv1beta2.NonResourcePolicyRule(r) }),
+		ResourceRules: kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1beta2.ResourcePolicyRule {
+			return flowcontrolv1beta2.ResourcePolicyRule(r)
+		}),
+		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1beta2.NonResourcePolicyRule {
+			return flowcontrolv1beta2.NonResourcePolicyRule(r)
+		}),
 	}
 }
