@@ -3,6 +3,7 @@ package endpoints
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kuberules/kuberules/internal/kind"
 )
@@ -11,6 +12,10 @@ import (
 // already holds other Go types for these kinds, as client-go's does.
 func AddToScheme(scheme *runtime.Scheme) error {
 	return kind.Register(scheme, "Endpoints", &Endpoints{}, &List{}, corev1.SchemeGroupVersion)
+}
+
+func groupVersionKind() schema.GroupVersionKind {
+	return corev1.SchemeGroupVersion.WithKind("Endpoints")
 }
 
 // FromAPI converts from k8s.io/api without loss; nil gives nil. The result

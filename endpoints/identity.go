@@ -1,0 +1,114 @@
+package endpoints
+
+import (
+	"cmp"
+	"net/netip"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/ipaddr"
+)
+
+// An address is an [Address] with its IP read.
+type address struct {
+	*Address
+	ip netip.Addr // zero if the text is no IP
+}
+
+func readAddress(a *Address) address {
+	ip, _ := ipaddr.Parse(a.IP)
+	return address{Address: a, ip: ip}
+}
+
+// canonical returns the one spelling of all the addresses that equal a.
+func (a *address) canonical() Address {
+	out := *a.Address
+	if a.ip.IsValid() && !ipaddr.IsCanonical(a.IP) {
+		out.IP = a.ip.String()
+	}
+	if a.TargetRef != nil && *a.TargetRef == (corev1.ObjectReference{}) {
+		out.TargetRef = nil
+	}
+	return out
+}
+
+// compareAddresses orders by IP, then by all the other fields.
+func compareAddresses(a, b *address) int {
+	if order := a.ip.Compare(b.ip); order != 0 {
+		return order
+	}
+	if !a.ip.IsValid() && a.IP != b.IP {
+		return strings.Compare(a.IP, b.IP)
+	}
+	return cmp.Or(
+		strings.Compare(a.Hostname, b.Hostname),
+		compareOptional(a.NodeName, b.NodeName),
+		compareReferences(a.TargetRef, b.TargetRef),
+	)
+}
+
+// compareReferences takes nil for the empty reference.
+func compareReferences(a, b *corev1.ObjectReference) int {
+	if a == b {
+		return 0
+	}
+	x, y := valueOf(a), valueOf(b)
+	return cmp.Or(
+		strings.Compare(x.Namespace, y.Namespace),
+		strings.Compare(x.Name, y.Name),
+		cmp.Compare(x.UID, y.UID),
+		strings.Compare(x.Kind, y.Kind),
+		strings.Compare(x.APIVersion, y.APIVersion),
+		strings.Compare(x.ResourceVersion, y.ResourceVersion),
+		strings.Compare(x.FieldPath, y.FieldPath),
+	)
+}
+
+// A port is a defaulted [Port], or stands in for one in a subset that has none.
+type port struct {
+	Port
+	absent bool
+}
+
+func readPort(p Port) port {
+	p.Protocol = cmp.Or(p.Protocol, DefaultProtocol)
+	return port{Port: p}
+}
+
+// comparePorts orders by name, then by all the other fields. The absent port
+// comes first: it alone has no protocol.
+func comparePorts(a, b *port) int {
+	if a.absent || b.absent {
+		return cmp.Compare(a.Protocol, b.Protocol)
+	}
+	if order := strings.Compare(a.Name, b.Name); order != 0 {
+		return order
+	}
+	return cmp.Or(
+		cmp.Compare(a.Port.Port, b.Port.Port),
+		cmp.Compare(a.Protocol, b.Protocol),
+		compareOptional(a.AppProtocol, b.AppProtocol),
+	)
+}
+
+// compareOptional tells nil from "": the one is valid and the other is not.
+func compareOptional(a, b *string) int {
+	switch {
+	case a == b:
+		return 0
+	case a == nil:
+		return -1
+	case b == nil:
+		return 1
+	}
+	return strings.Compare(*a, *b)
+}
+
+// valueOf returns *p, or the zero value for nil.
+func valueOf[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}
