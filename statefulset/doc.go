@@ -1,2 +1,22 @@
-// Package statefulset holds the type and its algorithms.
+// Package statefulset holds the apps/v1 StatefulSet, and says what the
+// controller of Kubernetes 1.34 does with one.
+//
+//   - Types: [StatefulSet], [List], [AddToScheme]; [FromAPI] and
+//     [StatefulSet.ToAPI] convert from and to k8s.io/api.
+//   - Names: [StatefulSet.OrdinalRange], [StatefulSet.PodName],
+//     [StatefulSet.PodOrdinal], [StatefulSet.DNSName], [StatefulSet.ClaimNames].
+//   - Objects: [StatefulSet.PodFor], [StatefulSet.ClaimsFor],
+//     [StatefulSet.ClaimsDestroyedByScaling], [StatefulSet.ClaimsDestroyedByDeletion].
+//   - Updates: [StatefulSet.MaxUnavailable], [StatefulSet.UpdateOrder],
+//     [StatefulSet.Progress].
+//   - The controller: [Plan] for its next step, [Preview] for all that follow.
+//
+// The algorithms change no argument, and give the same answer before and after
+// defaulting. Each returns an error for a nil set, for invalid replicas,
+// ordinals, minReadySeconds, policies or update strategy, and for any other
+// invalid field that it reads. That is not full validation, which package
+// validation does. The server stores a set whose ordinals pass the int32 limit,
+// but the controller cannot run it, so whatever deals in ordinals refuses it.
+//
+// The texts of errors, reasons and messages are for people, and may change.
 package statefulset

@@ -1,0 +1,86 @@
+package statefulset
+
+import "time"
+
+// MaxCreations caps the creations of one [Step]. Beside them, a step holds at
+// most one deletion for each pod that exists.
+const MaxCreations = 10_000
+
+// Op is what an [Action] does to a pod.
+type Op string
+
+// The controller replaces a pod by deleting it, and creating it once it is gone.
+const (
+	OpCreate Op = "create"
+	OpDelete Op = "delete"
+)
+
+// Action is one request of the controller to the API server.
+type Action struct {
+	Op Op
+	// Pod is the pod's name. Revision is the one to create it at, and is empty
+	// for a deletion.
+	Pod, Revision, Reason string
+}
+
+// Step is one pass of the controller over a set. Either it has Actions, or it is
+// Settled, or Wait has a Reason.
+type Step struct {
+	// Actions name no pod twice. Missing and finished pods come first, by
+	// ascending ordinal; then surplus pods, then outdated ones, each descending.
+	Actions []Action
+	// Status describes the pods as given, before Actions. Its conditions and
+	// collision count are copies of the set's.
+	Status Status
+	// Settled says that each ordinal has an available pod, that none is surplus,
+	// and that the controller has none left to update. A partition or [OnDelete]
+	// may still keep some at an old revision.
+	Settled bool
+	// Wait says what holds up a set that has no Actions and is not Settled.
+	Wait Wait
+	// Truncated says that more than [MaxCreations] pods were to be created. The
+	// next step goes on with the rest.
+	Truncated bool
+}
+
+// Wait is the pod that the controller waits for, and why. Pod is empty if the
+// set itself is being deleted.
+type Wait struct{ Pod, Reason string }
+
+// Option describes the cluster to [Plan] and [Preview]. A nil Option is ignored.
+type Option func(*options)
+
+type options struct{ withoutMaxUnavailable bool }
+
+// WithoutMaxUnavailable plans for a cluster with the feature gate
+// MaxUnavailableStatefulSet off, as Kubernetes 1.34 has it by default. Such a
+// cluster ignores maxUnavailable, and updates one pod at a time from the top;
+// under [Parallel] it does so however many lower pods are down.
+func WithoutMaxUnavailable() Option {
+	return func(o *options) { o.withoutMaxUnavailable = true }
+}
+
+// Plan returns what the controller would do next for set, given the pods that
+// exist at the time now. They may come in any order. Those whose names are not
+// the set's are ignored, and two with the same ordinal are an error. Time and
+// memory follow len(pods) and the actions returned, whatever replicas is.
+//
+// Revisions are read from the set's status, so a template that the controller
+// has not seen yet has no effect. An empty revision stands for the other one,
+// and without an updateRevision no pod is taken for outdated.
+//
+// Plan follows the controller where it departs from the API reference:
+//
+//   - A percentage in maxUnavailable is rounded down, and a partition is counted
+//     from ordinals.start.
+//   - [OrderedReady] waits until a pod is available, not merely ready, and
+//     updates only while every pod is available and none is surplus.
+//   - With "type: RollingUpdate" and no rollingUpdate, missing pods among the
+//     lowest status.currentReplicas are made at the current revision.
+func Plan(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) (Step, error) {
+	state, err := observe(set, pods, now, opts)
+	if err != nil {
+		return Step{}, err
+	}
+	return state.next(), nil
+}

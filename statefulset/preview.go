@@ -1,0 +1,82 @@
+package statefulset
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// MaxPreviewPods caps both the replicas and the existing pods of a [Preview],
+// which may take two steps for each pod, and looks at every pod in every step.
+const MaxPreviewPods = 5_000
+
+// Preview returns a whole rollout or scaling, wave by wave: the steps that
+// [Plan] would give from now on. Each has actions but the last, which is settled
+// or names the pod that the set is stuck on.
+//
+// Between two waves, terminating pods go away and the others become available.
+// The exception is a given pod that is outdated and not ready: it stays so, as
+// after a bad release, which shows whether the controller gets past it.
+//
+// To preview a new template, give a copy of the set any new status.updateRevision.
+func Preview(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) ([]Step, error) {
+	s, err := observe(set, slices.Clone(pods), now, opts)
+	if err != nil {
+		return nil, err
+	}
+	if n := max(s.replicas, int64(len(s.pods))); n > MaxPreviewPods {
+		return nil, fmt.Errorf("cannot preview %d pods: the limit is %d; use Plan for one step at a time", n, MaxPreviewPods)
+	}
+	var waves []Step
+	for {
+		step := s.next()
+		created := s.apply(step.Actions)
+		// The controller writes a status while the deleted pods terminate, and
+		// revisionFor depends on it.
+		s.setStatus(step.Status)
+		s.setStatus(s.count())
+		changed := s.settle(created)
+
+		switch {
+		case len(step.Actions) > 0:
+			waves = append(waves, step)
+		case !changed:
+			return append(waves, step), nil
+		}
+	}
+}
+
+// apply carries out actions, and returns the pods that they create.
+func (s *state) apply(actions []Action) (created []*Pod) {
+	for _, action := range actions {
+		ordinal, _ := s.podOrdinal(action.Pod)
+		i := s.search(ordinal)
+		if action.Op == OpDelete {
+			s.pods[i].Terminating = true
+			continue
+		}
+		pod := &Pod{Name: action.Pod, Revision: action.Revision, Phase: corev1.PodPending}
+		s.pods = slices.Insert(s.pods, i, member{Pod: pod, ordinal: ordinal})
+		created = append(created, pod)
+	}
+	return created
+}
+
+// settle lets time pass, and reports whether that changed any pod.
+func (s *state) settle(created []*Pod) bool {
+	for _, pod := range created {
+		pod.Phase, pod.Ready = corev1.PodRunning, true
+	}
+	before := len(s.pods)
+	s.pods = slices.DeleteFunc(s.pods, func(pod member) bool { return pod.Terminating })
+	changed := len(s.pods) < before
+	for i, pod := range s.pods {
+		if !pod.matured && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
+			pod.Phase, pod.Ready, s.pods[i].matured = corev1.PodRunning, true, true
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,151 @@
+package statefulset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// state is all that the controller's next step depends on.
+type state struct {
+	settings
+	options
+	deleting bool
+	status   Status
+	// current and update are the status's revisions, each standing in for the
+	// other where that is empty.
+	current, update string
+	pods            []member // by ascending ordinal
+}
+
+// member is a pod of the set.
+type member struct {
+	*Pod
+	ordinal int64
+	// matured says that the pod has been ready for minReadySeconds. It stays so
+	// while the pod terminates.
+	matured bool
+}
+
+func (m member) ready() bool     { return m.Phase == corev1.PodRunning && m.Ready }
+func (m member) finished() bool  { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
+func (m member) available() bool { return m.matured && !m.Terminating }
+
+func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
+
+func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state, error) {
+	s := &state{}
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&s.options)
+		}
+	}
+	if s.withoutMaxUnavailable {
+		set = dropMaxUnavailable(set)
+	}
+	var err error
+	if s.settings, err = readNamed(set); err != nil {
+		return nil, err
+	}
+	if err := notNegative("status.currentReplicas", int64(set.Status.CurrentReplicas)); err != nil {
+		return nil, err
+	}
+	s.deleting = set.DeletionTimestamp != nil
+	s.setStatus(set.Status)
+	s.status.ObservedGeneration = set.Generation
+	return s, s.setPods(pods, now)
+}
+
+// dropMaxUnavailable does to a shallow copy what a server without the gate does
+// before it validates, so that no value of the field is an error there.
+func dropMaxUnavailable(set *StatefulSet) *StatefulSet {
+	if set == nil || set.Spec.UpdateStrategy.RollingUpdate == nil {
+		return set
+	}
+	dropped := *set
+	dropped.Spec.UpdateStrategy.RollingUpdate = &RollingUpdateStrategy{Partition: set.Spec.UpdateStrategy.RollingUpdate.Partition}
+	return &dropped
+}
+
+func (s *state) setStatus(status Status) {
+	s.status = status
+	s.current = cmp.Or(status.CurrentRevision, status.UpdateRevision)
+	s.update = cmp.Or(status.UpdateRevision, status.CurrentRevision)
+}
+
+func (s *state) setPods(pods []Pod, now time.Time) error {
+	readyBy := now.Add(-time.Duration(s.minReadySeconds) * time.Second)
+	s.pods = make([]member, 0, len(pods))
+	for i := range pods {
+		ordinal, ours := s.podOrdinal(pods[i].Name)
+		if !ours {
+			continue
+		}
+		pod := member{Pod: &pods[i], ordinal: ordinal}
+		pod.matured = pod.ready() && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(readyBy))
+		s.pods = append(s.pods, pod)
+	}
+	slices.SortFunc(s.pods, byOrdinal)
+	for i := 1; i < len(s.pods); i++ {
+		if s.pods[i].ordinal == s.pods[i-1].ordinal {
+			return fmt.Errorf("the pod %q is given twice", s.pods[i].Name)
+		}
+	}
+	return nil
+}
+
+// search returns where the pod of an ordinal is in s.pods, or would be.
+func (s *state) search(ordinal int64) int {
+	i, _ := slices.BinarySearchFunc(s.pods, member{ordinal: ordinal}, byOrdinal)
+	return i
+}
+
+// split returns the pods in the range and the surplus ones, each ascending.
+func (s *state) split() (wanted, surplus []member) {
+	low, high := s.search(s.start), s.search(s.end())
+	return s.pods[low:high], slices.Concat(s.pods[:low], s.pods[high:])
+}
+
+func (s *state) outdated(pod member) bool {
+	return s.status.UpdateRevision != "" && pod.Revision != s.update
+}
+
+// revisionFor returns the revision that a missing pod is made at.
+func (s *state) revisionFor(ordinal int64) string {
+	kept := s.partition
+	if s.noPartition {
+		kept = int64(s.status.CurrentReplicas)
+	}
+	if ordinal < s.start+kept {
+		return s.current
+	}
+	return s.update
+}
+
+// count returns the status that the controller would write for the pods.
+func (s *state) count() Status {
+	status := *s.status.DeepCopy()
+	status.Replicas, status.CurrentRevision = int32(len(s.pods)), s.current
+	status.ReadyReplicas, status.AvailableReplicas, status.CurrentReplicas, status.UpdatedReplicas = 0, 0, 0, 0
+	for _, pod := range s.pods {
+		status.ReadyReplicas += oneIf(pod.ready())
+		status.AvailableReplicas += oneIf(pod.matured)
+		status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
+		status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
+	}
+	// The rollout ends by counts alone: which ordinals they are does not matter.
+	if n := int32(s.replicas); !s.onDelete && status.Replicas == n && status.UpdatedReplicas == n && status.ReadyReplicas == n {
+		status.CurrentRevision, status.CurrentReplicas = s.update, n
+	}
+	return status
+}
+
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
+}
