@@ -3,7 +3,9 @@
 package decode
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,6 +14,10 @@ import (
 
 	"github.com/kuberules/kuberules/statefulset"
 )
+
+// maxCommas bounds the values of one object, each of which may become a struct
+// of hundreds of bytes. No real object in the server's 3 MiB comes near it.
+const maxCommas = 500_000
 
 // Object returns the Endpoints, StatefulSet or FlowSchema in data, and the paths
 // of its first 100 unknown and repeated fields, in the order of data. For any
@@ -52,6 +58,9 @@ func Item(data []byte, implied metav1.TypeMeta) (obj runtime.Object, unknown []s
 
 // unmarshal decodes data into obj, and returns the unknown and repeated fields.
 func unmarshal(data []byte, obj runtime.Object) ([]string, error) {
+	if len(data) > maxCommas && bytes.Count(data, []byte(",")) > maxCommas {
+		return nil, &Error{Err: fmt.Errorf("the object has too many values: over %d commas as JSON", maxCommas)}
+	}
 	if _, hasQuantities := obj.(*statefulset.StatefulSet); hasQuantities && hasHugeNumber(data) {
 		if err := findFault(data, reflect.TypeOf(obj)); err != nil {
 			return nil, err

@@ -1,8 +1,10 @@
 package decode
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"strconv"
 	"strings"
@@ -68,9 +70,7 @@ func (f fieldTypes) of(t reflect.Type) map[string]reflect.Type {
 		if name, _, _ := strings.Cut(member.Tag.Get("json"), ","); name != "" {
 			fields[name] = member.Type
 		} else if member.Anonymous {
-			for name, inner := range f.of(member.Type) {
-				fields[name] = inner
-			}
+			maps.Copy(fields, f.of(member.Type))
 		}
 	}
 	f[t] = fields
@@ -99,6 +99,8 @@ func mismatch(value rawjson.Value, t reflect.Type) error {
 		if _, err := strconv.Atoi(text); err == nil && (t.Kind() == reflect.Int32 || t.Kind() == reflect.Int64) ||
 			(text == "true" || text == "false") && t.Kind() == reflect.Bool {
 			advice = ": remove the quotes"
+		} else if t == reflect.TypeFor[resource.Quantity]() && bytes.ContainsRune(value.Bytes(), '\\') {
+			advice = ": write it without escapes"
 		}
 	case rawjson.Number, rawjson.Bool:
 		if t.Kind() == reflect.String {
@@ -138,10 +140,6 @@ func describeValue(value rawjson.Value) string {
 	case rawjson.Array:
 		return "a list"
 	case rawjson.String:
-		// As written, because a quantity is refused for an escape in it.
-		if raw := string(value.Bytes()); strings.Contains(raw, `\u`) {
-			return "the string " + Quote(strings.Trim(raw, `"`))
-		}
 		return "the string " + Quote(value.Text())
 	case rawjson.Number:
 		return "the number " + strings.ReplaceAll(Quote(string(value.Bytes())), `"`, "")

@@ -23,6 +23,7 @@ func TestWrongTypes(t *testing.T) {
 			"an embedded struct adds nothing to the path", `{"containers":[{"livenessProbe":{"tcpSocket":{"port":1.5}}}]}`,
 			`containers[0].livenessProbe.tcpSocket.port: expected a 32-bit integer or a string, found the number 1.5`,
 		},
+		{"the server expands no escape in a quantity", `{"overhead":{"cpu":"\u0031"}}`, `overhead[cpu]: expected a quantity such as 500m or 2Gi, found the string "1": write it without escapes`},
 		{"a placeholder", `{"priority":"${N}"}`, "priority: " + Unrendered("${N}").Error()},
 	}
 	for _, test := range tests {

@@ -124,3 +124,6 @@ func isCustom(apiVersion string) bool {
 	group, _, found := strings.Cut(apiVersion, "/")
 	return found && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
+
+// Knows reports whether t is one of the three kinds, in a version that is decoded.
+func Knows(t metav1.TypeMeta) bool { return newObject(t) != nil }

@@ -1,0 +1,97 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// endless repeats text for ever, and counts what was read.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.text[e.read%len(e.text):])
+	e.read += n
+	return n, nil
+}
+
+// bomb doubles an anchor at each of 40 levels.
+func bomb(level string) string {
+	text := "kind: A\nl0: &l0 {a: b}\n"
+	for i := range 40 {
+		text += fmt.Sprintf("l%d: &l%[1]d %s\n", i+1, strings.ReplaceAll(level, "*", fmt.Sprint("*l", i)))
+	}
+	return text
+}
+
+func TestLimits(t *testing.T) {
+	nested := func(depth int, inner string) string {
+		return strings.Repeat("[", depth) + inner + strings.Repeat("]", depth)
+	}
+	for _, test := range []struct{ reason, text, want string }{
+		{"aliases", bomb("[*, *]"), errAliasLimit.Error()},
+		{"merges, which write nothing", bomb("{<<: [*, *]}"), errAliasLimit.Error()},
+		{"aliases of one long string", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 17) + "]", errAliasLimit.Error()},
+		{"a thousand aliases are fine", "kind: A\na: &a [" + strings.Repeat("x,", 100) + "]\nb: [" + strings.Repeat("*a,", 1000) + "]", "A/ (other)"},
+		{"an anchor in itself", "a: &a {b: *a}", errTooDeep.Error()},
+		{"deep YAML", "a: " + nested(maxDepth+1, ""), "max depth"},
+		{"deep JSON", `{"a":` + nested(maxDepth, "") + "}", "max depth"},
+		{"depth by way of an alias", "a: &a " + nested(6000, "") + "\nb: " + nested(6000, "*a"), errTooDeep.Error()},
+		{"the deepest YAML", "kind: A\na: " + nested(maxDepth-1, "1"), "A/ (other)"},
+		{"the deepest JSON", `{"kind":"A","a":` + nested(maxDepth-1, "1") + "}", "A/ (other)"},
+		{"dense YAML", "a: [" + strings.Repeat("a,", maxIndicators) + "]", errTooDense.Error()},
+		{"a dense object", `{"apiVersion":"v1","kind":"Endpoints","subsets":[` + strings.Repeat("{},", 500_000) + "{}]}", "too many values"},
+		{"a large document", "a: " + strings.Repeat("x", maxDocument), errTooLarge.Error()},
+	} {
+		got := summaries(strings.NewReader(test.text + "\n---\nkind: Next"))
+		if len(got) != 2 || !strings.Contains(got[0], test.want) || !strings.Contains(got[1], "Next/") {
+			t.Errorf("%s: got %.200q, want %q and the next document", test.reason, got, test.want)
+		}
+	}
+}
+
+func TestADocumentWithoutEnd(t *testing.T) {
+	r := &endless{text: strings.Repeat("x", 4000) + "\n"}
+	var got []string
+	for _, err := range Read(r) {
+		got = append(got, fmt.Sprintf("%v, at %d MiB", errors.Unwrap(err), r.read>>20))
+	}
+	if diff := cmp.Diff([]string{errTooLarge.Error() + ", at 32 MiB", errEndless.Error() + ", at 256 MiB"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func liveBytes() int {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestALongStreamTakesTheMemoryOfOneDocument(t *testing.T) {
+	const documents = 100_000
+	for _, text := range []string{named(yamlObject, "&a a") + "---\n", jsonObject} {
+		count, before := 0, liveBytes()
+		for doc, err := range Read(io.LimitReader(&endless{text: text}, int64(documents*len(text)))) {
+			if err != nil || doc.Object == nil {
+				t.Fatalf("document %d: got %v, %v", count, doc.Object, err)
+			}
+			if count++; count == documents {
+				if grown := liveBytes() - before; grown > 1<<20 {
+					t.Errorf("%q: %d bytes are held", text, grown)
+				}
+			}
+		}
+		if count != documents {
+			t.Errorf("%q: got %d documents, want %d", text, count, documents)
+		}
+	}
+}

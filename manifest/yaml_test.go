@@ -1,0 +1,30 @@
+package manifest
+
+import (
+	"testing"
+
+	"github.com/kuberules/kuberules/internal/decode"
+)
+
+func TestSyntaxErrors(t *testing.T) {
+	one := func(reason, text, want string) readTest {
+		return readTest{reason, "kind: A\n---\n" + text + "\n---\nkind: B", []string{"1:1 A/ (other)", want, "9:1 B/ (other)"}}
+	}
+	unrendered := func(text string) string { return decode.Unrendered(text).Error() }
+	testRead(t, []readTest{
+		one("the line, not the start of its block", "a:\n  b:\n    c: 1\n   d: 2\ne: 3", "line 6, column 4: invalid YAML: did not find expected key"),
+		one("a tab", "a: 1\nb:\n\tc: 1\nd: 2\ne: 3", "line 5, column 1: invalid YAML: found character that cannot start any token: indent with spaces, not tabs"),
+		one("an open quote", "a: 1\nb: 'x\nc: 1\nd: 2\ne: 3", "line 4, column 1: invalid YAML: found unexpected end of stream"),
+		one("an open bracket", "a: 1\nb: [x\nc: 1\nd: 2\ne: 3", "line 4, column 1: invalid YAML: did not find expected ',' or ']'"),
+		one("Latin-1", "a: 1\nb: 2\n# caf\xe9 noir\nd: 2\ne: 3", "line 5, column 1: invalid YAML: invalid trailing UTF-8 octet: save the file as UTF-8 text"),
+		one("a template that parses as YAML", "kind: C\na: 1\nb: {{ .Values.b }}\nc: 1\nd: 2", "line 5, column 4: "+unrendered("{{ .Values.b }}")),
+		one("one that does not", "kind: C\na: 1\nb: {{ .Release.Name }}-db\nc: 1\nd: 2", "line 5, column 4: "+unrendered("{{ .Release.Name }}-db")),
+		one("a condition around all", "{{- if .Values.on }}\nkind: C\na: 1\nb: 2\n{{- end }}", "line 3, column 1: "+unrendered("{{- if .Values.on }}")),
+		one("an include before all", "{{ include \"x\" . }}\nkind: C\na: 1\nb: 2\nc: 3", "line 3, column 1: "+unrendered(`{{ include "x" . }}`)),
+		one("an include inside", "kind: C\na:\n  b: 1\n  {{- include \"x\" . }}\nc: 3", "line 6, column 3: "+unrendered(`{{- include "x" . }}`)),
+		one("Jinja", "kind: C\na: 1\n{% if b %}\nb: 1\n{% endif %}", "line 5, column 1: "+unrendered("{% if b %}")),
+		one("envsubst", "apiVersion: apps/v1\nkind: StatefulSet\nspec:\n  serviceName: a\n  replicas: ${N}", "line 7, column 3: spec.replicas: "+unrendered("${N}")),
+		one("braces in text are not to blame", "a: |\n  {{ $labels.pod }}\nb: 1\nc: d: e\nf: 1", "line 6, column 1: invalid YAML: mapping values are not allowed in this context"),
+		one("and are no fault", "kind: C\na: |\n  {{ $labels.pod }}\nb: '{{ x }}'\n# {{ y }}", "3:1 C/ (other)"),
+	})
+}
