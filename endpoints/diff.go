@@ -18,7 +18,7 @@ func Equal(a, b []Subset) bool {
 	return true
 }
 
-// Changes is the result of [Diff]. Each list is sorted by port name and number,
+// Changes is the result of [Diff]. Each list is sorted by port (name, number, protocol),
 // then by IP, and is nil when empty.
 type Changes struct {
 	Added, Removed []Target
