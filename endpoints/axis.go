@@ -11,8 +11,8 @@ type axis[T any] struct {
 }
 
 // newAxis indexes lists that lie end to end in listed and have the given lengths.
-func newAxis[T any](listed []T, lengths []int, compare func(a, b *T) int) axis[T] {
-	values, ranks := rank(listed, compare)
+func newAxis[T any](listed []T, lengths []int, by order[T]) axis[T] {
+	values, ranks := by.rank(listed)
 	lists := make([][]int, len(lengths))
 	for i, n := range lengths {
 		lists[i], ranks = ranks[:n], ranks[n:]
@@ -49,28 +49,6 @@ func (x *axis[T]) members(classes []int) []*T {
 		members[i] = x.values[index]
 	}
 	return members
-}
-
-// rank returns the distinct values in order, and the place of each listed value
-// among them.
-func rank[T any](listed []T, compare func(a, b *T) int) (values []*T, ranks []int) {
-	order := make([]int, len(listed))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return compare(&listed[i], &listed[j]) })
-
-	values, ranks = make([]*T, 0, len(listed)), make([]int, len(listed))
-	first := 0 // of the current run of equal values
-	for n, i := range order {
-		if n == 0 || compare(&listed[first], &listed[i]) != 0 {
-			first, values = i, append(values, &listed[i])
-		} else if i < first {
-			first, values[len(values)-1] = i, &listed[i]
-		}
-		ranks[i] = len(values) - 1
-	}
-	return values, ranks
 }
 
 // classify numbers the classes of the values 0 to n-1, in order of their lowest

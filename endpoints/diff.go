@@ -12,7 +12,7 @@ import (
 // protocol make no difference; readiness and every other field of a [Target] do.
 // An invalid address or port is compared as it is written. Nil equals empty.
 func Equal(a, b []Subset) bool {
-	for range newGrid(slices.Concat(a, b), compareAddresses).differences(len(a)) {
+	for range newGrid(slices.Concat(a, b), byAllFields()).differences(len(a)) {
 		return false
 	}
 	return true
@@ -41,7 +41,7 @@ func Diff(before, after []Subset) (Changes, error) {
 	if err := checkSubsets(after); err != nil {
 		return Changes{}, fmt.Errorf("after: %w", err)
 	}
-	g := newGrid(slices.Concat(before, after), compareAddresses)
+	g := newGrid(slices.Concat(before, after), byAllFields())
 
 	var cells []difference // of single values, no longer of classes
 	for d := range g.differences(len(before)) {

@@ -94,8 +94,7 @@ func (e *Endpoints) ByPortName() (map[string][]netip.AddrPort, error) {
 	if err := checkSubsets(e.Subsets); err != nil {
 		return nil, err
 	}
-	byIP := func(a, b *address) int { return a.ip.Compare(b.ip) }
-	for _, g := range newGrid(e.Subsets, byIP).groups(keepBoth) {
+	for _, g := range newGrid(e.Subsets, byIP()).groups(keepBoth) {
 		for _, p := range g.ports {
 			if p.absent {
 				continue

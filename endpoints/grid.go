@@ -15,7 +15,7 @@ type grid struct {
 }
 
 // newGrid indexes subsets. Addresses that compare equal count as one.
-func newGrid(subsets []Subset, compare func(a, b *address) int) *grid {
+func newGrid(subsets []Subset, by order[address]) *grid {
 	addressCount, portCount := 0, 0
 	addressLengths, portLengths := make([]int, 2*len(subsets)), make([]int, len(subsets))
 	for i, s := range subsets {
@@ -41,8 +41,8 @@ func newGrid(subsets []Subset, compare func(a, b *address) int) *grid {
 	}
 
 	g := &grid{
-		addresses: newAxis(addresses, addressLengths, compare),
-		ports:     newAxis(ports, portLengths, comparePorts),
+		addresses: newAxis(addresses, addressLengths, by),
+		ports:     newAxis(ports, portLengths, order[port]{compare: comparePorts}),
 	}
 	g.subsetsOf = invert(len(subsets), len(g.ports.classes), func(i int) []int { return g.ports.lists[i] })
 	return g

@@ -2,6 +2,8 @@ package endpoints
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math"
 	"net/netip"
 	"strings"
 
@@ -27,16 +29,37 @@ func (a *address) canonical() Address {
 	if a.ip.IsValid() && !ipaddr.IsCanonical(a.IP) {
 		out.IP = a.ip.String()
 	}
-	if a.TargetRef != nil && *a.TargetRef == (corev1.ObjectReference{}) {
+	if ref := a.TargetRef; ref != nil && ref.Name == "" && *ref == (corev1.ObjectReference{}) {
 		out.TargetRef = nil
 	}
 	return out
 }
 
-// compareAddresses orders by IP, then by all the other fields.
+// byAllFields orders addresses by IP, then by all the other fields.
+func byAllFields() order[address] {
+	return order[address]{compare: compareAddresses, key: ipKey}
+}
+
+// byIP takes addresses with the same IP to be the same.
+func byIP() order[address] {
+	return order[address]{compare: func(a, b *address) int { return a.ip.Compare(b.ip) }, key: ipKey}
+}
+
+// ipKey follows netip's order: unreadable text, then IPv4, then IPv6.
+func ipKey(a *address) uint32 {
+	switch {
+	case a.ip.Is4():
+		octets := a.ip.As4()
+		return binary.BigEndian.Uint32(octets[:])
+	case a.ip.Is6():
+		return math.MaxUint32
+	}
+	return 0
+}
+
 func compareAddresses(a, b *address) int {
-	if order := a.ip.Compare(b.ip); order != 0 {
-		return order
+	if a.ip != b.ip {
+		return a.ip.Compare(b.ip)
 	}
 	if !a.ip.IsValid() && a.IP != b.IP {
 		return strings.Compare(a.IP, b.IP)
@@ -82,8 +105,8 @@ func comparePorts(a, b *port) int {
 	if a.absent || b.absent {
 		return cmp.Compare(a.Protocol, b.Protocol)
 	}
-	if order := strings.Compare(a.Name, b.Name); order != 0 {
-		return order
+	if a.Name != b.Name {
+		return strings.Compare(a.Name, b.Name)
 	}
 	return cmp.Or(
 		cmp.Compare(a.Port.Port, b.Port.Port),

@@ -28,9 +28,11 @@ const (
 //     only 1000 of those addresses are mirrored: ready ones first, in order of
 //     the IP as text.
 //   - An address is its IP and targetRef.uid. The first in e gives the other fields.
+//     In a slice, those with the same IP, hostname and name of target are one.
 //   - An address that is both ready and not ready on a port is not ready.
 //   - A slice that gets two ports of one name is refused by the server, and is
-//     left out here.
+//     left out here. As it retries, the controller may also miss or repeat the
+//     object's other slices.
 //
 // One accident is not reproduced: to the controller, equal ports in two subsets
 // differ if they have an appProtocol.
@@ -47,7 +49,7 @@ func Mirror(e *Endpoints) []discoveryv1.EndpointSlice {
 	meta.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(e, groupVersionKind())}
 
 	var mirrored []discoveryv1.EndpointSlice
-	for _, g := range newGrid(e.Subsets, compareAsController).groups(notReadyWins) {
+	for _, g := range newGrid(e.Subsets, order[address]{compare: compareAsController}).groups(notReadyWins) {
 		ports, ok := mirroredPorts(g.ports)
 		if !ok {
 			continue
@@ -69,8 +71,8 @@ func skipsMirroring(e *Endpoints) bool {
 // compareAsController goes by the text of the IP, so two spellings of one
 // address stay apart until [mirroredAddresses].
 func compareAsController(a, b *address) int {
-	if order := strings.Compare(a.IP, b.IP); order != 0 {
-		return order
+	if a.IP != b.IP {
+		return strings.Compare(a.IP, b.IP)
 	}
 	return cmp.Compare(valueOf(a.TargetRef).UID, valueOf(b.TargetRef).UID)
 }

@@ -20,12 +20,15 @@ import (
 // name, and a not-ready address whose IP is also ready moves to a subset of its
 // own. An invalid address or port is kept, for validation to find.
 //
+// The result can be larger than the argument: a port that has one address more
+// than its neighbours needs its own copy of all the others.
+//
 // The argument is not changed. The result shares its pointers (NodeName,
 // TargetRef, AppProtocol), and subsets of the result that differ only in their
 // ports share their lists of addresses.
 func Pack(subsets []Subset) []Subset {
 	var packed []Subset
-	for _, g := range newGrid(subsets, compareAddresses).groups(keepBoth) {
+	for _, g := range newGrid(subsets, byAllFields()).groups(keepBoth) {
 		undisputed, disputed := splitDisputed(g.ready, g.notReady)
 		ready, notReady, apart := canonical(g.ready), canonical(undisputed), canonical(disputed)
 		for _, ports := range separateNames(g.ports) {

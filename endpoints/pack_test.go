@@ -30,6 +30,8 @@ func TestPack(t *testing.T) {
 			subsets("10.10.3.3 | a:93/TCP b:76/TCP", "10.10.1.1 10.10.2.2 | a:8675/TCP b:309/TCP")},
 		{"an empty protocol is TCP, and IPs sort as numbers",
 			subsets("fd00::1 10.0.0.10 | a:1", "10.0.0.9 | a:1/TCP"), subsets("10.0.0.9 10.0.0.10 fd00::1 | a:1/TCP")},
+		{"the ends of IPv4 sort between unreadable text and IPv6",
+			subsets("::2 255.255.255.255 0.0.0.0 x ::3"), subsets("x 0.0.0.0 255.255.255.255 ::2 ::3")},
 		{"ports with the same addresses merge",
 			subsets("10.0.0.1 | b:2", "10.0.0.1 | a:1"), subsets("10.0.0.1 | a:1/TCP b:2/TCP")},
 		{"a subset splits when one of its ports has more addresses",

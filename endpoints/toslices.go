@@ -36,6 +36,9 @@ const sliceController = "endpointslice-controller.k8s.io"
 // owners, labels and annotations, and share no memory with e. An object without
 // addresses gives nil.
 //
+// An address that e has both ready and not ready on a port comes out both ways,
+// where the controller would keep only the second.
+//
 // It fails if e is nil or managedBy is unfit, and with a *field.Error if the
 // server would refuse e or e's name cannot be the value of a label.
 func (e *Endpoints) ToSlices(managedBy string) ([]discoveryv1.EndpointSlice, error) {

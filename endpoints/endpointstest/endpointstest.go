@@ -131,7 +131,7 @@ func label(usual ...string) *rapid.Generator[string] {
 
 // rarely is true one time in four, and shrinks to false.
 func rarely(t *rapid.T, what string) bool {
-	return rapid.Bool().Draw(t, what) && rapid.Bool().Draw(t, what)
+	return rapid.Bool().Draw(t, what+"?") && rapid.Bool().Draw(t, what)
 }
 
 // orNil makes an empty list nil, as a trip through JSON would.
