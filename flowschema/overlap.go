@@ -6,7 +6,7 @@ import "slices"
 func (a *analyzer) bestOverlap(schema, other *rankedSchema) *Request {
 	for _, r := range realms() {
 		for id := schema.first; id < schema.end; id++ {
-			for otherID := other.first; otherID < other.end && a.spend(1); otherID++ {
+			for otherID := other.first; otherID < other.end && a.spend(len(a.rules[id].resources)+len(a.rules[id].paths)); otherID++ {
 				if request := a.ruleOverlap(&a.rules[id], &a.rules[otherID], r); request != nil {
 					return request
 				}
@@ -32,7 +32,7 @@ func (a *analyzer) ruleOverlap(rule, other *compiledRule, r realm) *Request {
 func (a *analyzer) overlap(rule *compiledRule, c *clause, other *compiledRule, isResource bool, r realm) *Request {
 	var senders []value
 	for _, otherClause := range other.clauses(isResource) {
-		if a.steps < 0 {
+		if !a.spend(stepsPerClause) {
 			return nil
 		}
 		common, ok := a.commonClause(c, &otherClause, isResource)

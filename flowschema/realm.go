@@ -134,6 +134,9 @@ func (v value) inGroup(group string) value {
 // anyBox calls found with boxes that hold the deciding requests of a clause, until it returns true.
 func (a *analyzer) anyBox(senders []value, c *clause, isResource, served bool, found func(box) bool) bool {
 	try := func(b box) bool { return !b.isEmpty() && found(b) }
+	if !a.spend(stepsPerClause) {
+		return false
+	}
 	b := box{isResource: isResource}
 	b.sides[senderSide] = senders
 	if !isResource {

@@ -2,10 +2,12 @@ package flowschema
 
 import "slices"
 
-// The costs, in steps, of building or testing one value, and of asking the matcher.
+// The costs, in steps, of comparing two clauses, of building or parsing one value,
+// and of asking the matcher.
 const (
-	stepsPerValue = 20
-	stepsPerMatch = 30
+	stepsPerClause = 5
+	stepsPerValue  = 20
+	stepsPerMatch  = 30
 )
 
 // box is a set of requests: every combination of one value from each side.

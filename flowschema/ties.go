@@ -70,6 +70,9 @@ func (t *tieFinder) findings(schema *rankedSchema) []Finding {
 // addOverlapping adds the first peers that overlap with one clause: one more than
 // are listed, to know whether the list is whole.
 func (t *tieFinder) addOverlapping(tied rivals, rule *compiledRule, c *clause, isResource bool) {
+	if !t.spend(stepsPerClause) {
+		return
+	}
 	unions, lists := t.candidates(rule, c, isResource), 1
 	for _, u := range unions {
 		lists += len(u)
