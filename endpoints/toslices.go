@@ -27,7 +27,7 @@ const sliceController = "endpointslice-controller.k8s.io"
 // ToSlices converts e to EndpointSlices that you create and keep up to date
 // yourself. managedBy is a label value that names your program, such as
 // "my-operator.example.com"; it may not name one of Kubernetes' own controllers,
-// which would delete the slices.
+// which may change or delete the slices.
 //
 // Unlike [Mirror], it loses nothing: [FromSlices] gives back [Equal] subsets.
 // Each subset of [Pack] is split by family, and at 1000 endpoints and 100 ports.
@@ -75,7 +75,7 @@ func checkConvertible(e *Endpoints, managedBy string) error {
 	case managedBy == "" || !names.IsLabelValue(managedBy):
 		return fmt.Errorf(`managedBy %q must be a label value that names your program, such as "my-operator.example.com"`, managedBy)
 	case managedBy == sliceController || managedBy == mirroringController:
-		return fmt.Errorf("managedBy %q names a controller of Kubernetes, which would delete the slices: name your own program", managedBy)
+		return fmt.Errorf("managedBy %q names a controller of Kubernetes, which may change or delete the slices: name your own program", managedBy)
 	case e.Name == "" || !names.IsLabelValue(e.Name):
 		return field.Invalid(field.NewPath("metadata", "name"), e.Name, "must be the name of a Service, up to 63 characters")
 	}
