@@ -80,7 +80,7 @@ const maxSteps = 300_000_000
 // The work can grow with the product of the lengths of a rule's lists, if many
 // schemas each cover a sliver of it. After 300 million steps, each about one
 // look-up in a list, Analyze gives up with [ErrTooComplex]. Sets of 10,000 everyday
-// schemas stay far below that.
+// schemas stay below that, even if all of them tie.
 func Analyze(schemas []FlowSchema, opts ...Option) (Analysis, error) {
 	m, err := NewMatcher(schemas, opts...)
 	if err != nil {

@@ -106,13 +106,28 @@ func TestTiesPastTheLimitAreMentioned(t *testing.T) {
 	}
 }
 
-// A fiftieth of the budget for a tenth of the schemas leaves room to spare.
+// A thirtieth of the budget for a tenth of the schemas leaves room to spare.
 func TestEverydaySetsStayWithinTheBudget(t *testing.T) {
 	for _, shape := range shapes() {
-		analysis, err := flowschema.AnalyzeWithin(newMatcher(t, shape.set(t, 1000)), flowschema.MaxSteps/50)
+		analysis, err := flowschema.AnalyzeWithin(newMatcher(t, shape.set(t, 1000)), flowschema.MaxSteps/30)
 		if err != nil || len(analysis.Proofs) != 1000 {
 			t.Errorf("%s: %d proofs, error %v", shape.name, len(analysis.Proofs), err)
 		}
+	}
+}
+
+func TestAWidePatternTiesWithAllBelowIt(t *testing.T) {
+	set := schemas{schema("z", 0, onPaths(account("n", "*"), "get", "/"))}
+	for i := range 50 {
+		verb := "delete"
+		if i == 9 { // the last of these names and paths in byte order
+			verb = "get"
+		}
+		set = append(set, schema(fmt.Sprint("s", i), 0, onPaths(account("n", fmt.Sprint(i)), verb, fmt.Sprint("/", i))))
+	}
+	analysis, err := flowschema.Analyze(set)
+	if err != nil || len(analysis.Findings) != 1 || !slices.Equal(analysis.Findings[0].Others, []string{"s9"}) {
+		t.Errorf("findings %v, error %v", analysis.Findings, err)
 	}
 }
 

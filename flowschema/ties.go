@@ -137,8 +137,12 @@ func (t *tieFinder) senderKeys(rule *compiledRule) (users set, accounts []ruleID
 		}
 	}
 	for _, namespace := range rule.accounts.values {
+		named, ok := fewWithPrefix(t.users, accountUser(namespace, ""))
+		if !ok {
+			return set{any: true}, nil
+		}
 		accounts = append(accounts, t.index.accounts.values[namespace])
-		users.values = append(users.values, withPrefix(t.users, accountUser(namespace, ""))...)
+		users.values = append(users.values, named...)
 	}
 	return users, accounts
 }
@@ -147,9 +151,9 @@ func (t *tieFinder) senderKeys(rule *compiledRule) (users set, accounts []ruleID
 func (t *tieFinder) urlKeys(urls set) set {
 	keys := set{any: urls.any}
 	for _, url := range urls.values {
-		below := withPrefix(t.urls, strings.TrimSuffix(url, "/")+"/")
-		if !t.spend(len(url) + len(below)) {
-			break
+		below, ok := fewWithPrefix(t.urls, strings.TrimSuffix(url, "/")+"/")
+		if !ok || !t.spend(len(url)) {
+			return set{any: true}
 		}
 		keys.values = append(keys.values, below...)
 		for n := 1; n <= len(url); n++ {
@@ -161,11 +165,14 @@ func (t *tieFinder) urlKeys(urls set) set {
 	return keys
 }
 
-func withPrefix(sorted []string, prefix string) []string {
+// fewWithPrefix fails if there are many keys: so wide a pattern would cost more
+// to look up than it rules out, and is better treated as "*".
+func fewWithPrefix(sorted []string, prefix string) (keys []string, ok bool) {
+	const few = 32
 	start, _ := slices.BinarySearch(sorted, prefix)
 	end := start
-	for end < len(sorted) && strings.HasPrefix(sorted[end], prefix) {
+	for end < len(sorted) && end-start <= few && strings.HasPrefix(sorted[end], prefix) {
 		end++
 	}
-	return sorted[start:end]
+	return sorted[start:end], end-start <= few
 }

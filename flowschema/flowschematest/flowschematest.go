@@ -21,7 +21,7 @@ import (
 func FlowSchema() *rapid.Generator[*flowschema.FlowSchema] {
 	precedence := mostly(rapid.Int32Range(2, flowschema.MaxPrecedence), 0, 500, 1000, 2, 800, 999, 9000, 9900, 9950, flowschema.MaxPrecedence)
 	level := mostly(subdomain(), "workload-low", "workload-high", "global-default", "gold", flowschema.Exempt, flowschema.CatchAll)
-	metadata, rules := metadata(), rapid.SliceOfN(rule(), 0, 4)
+	metadata, rules := metadata(), rarely(rapid.Just[[]flowschema.Rule](nil), rapid.SliceOfN(rule(), 1, 4))
 	return rapid.Custom(func(t *rapid.T) *flowschema.FlowSchema {
 		schema := &flowschema.FlowSchema{
 			TypeMeta:   metav1.TypeMeta{APIVersion: flowschema.V1, Kind: "FlowSchema"},
@@ -29,7 +29,7 @@ func FlowSchema() *rapid.Generator[*flowschema.FlowSchema] {
 			Spec: flowschema.Spec{
 				PriorityLevelConfiguration: flowschema.PriorityLevelReference{Name: level.Draw(t, "level")},
 				MatchingPrecedence:         precedence.Draw(t, "precedence"),
-				Rules:                      orNil(rules.Draw(t, "rules")),
+				Rules:                      rules.Draw(t, "rules"),
 			},
 		}
 		if method := oneOf("", flowschema.ByUser, flowschema.ByNamespace).Draw(t, "distinguisher"); method != "" {
@@ -139,11 +139,4 @@ func list(entry *rapid.Generator[string]) *rapid.Generator[[]string] {
 
 func shortOrLong[T any](item *rapid.Generator[T]) *rapid.Generator[[]T] {
 	return rarely(rapid.SliceOfN(item, 10, 24), rapid.SliceOfN(item, 1, 3))
-}
-
-func orNil[T any](items []T) []T {
-	if len(items) == 0 {
-		return nil
-	}
-	return items
 }
