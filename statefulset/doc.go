@@ -11,12 +11,13 @@
 //     [StatefulSet.Progress].
 //   - The controller: [Plan] for its next step, [Preview] for all that follow.
 //
-// The algorithms change no argument, and give the same answer before and after
-// defaulting. Each returns an error for a nil set, for invalid replicas,
-// ordinals, minReadySeconds, policies or update strategy, and for any other
-// invalid field that it reads. That is not full validation, which package
-// validation does. The server stores a set whose ordinals pass the int32 limit,
-// but the controller cannot run it, so whatever deals in ordinals refuses it.
+// The algorithms change no argument, and need no defaulting first; the pods and
+// claims that they return are only as defaulted as their templates. Each returns
+// an error for a nil set, for invalid replicas, ordinals, minReadySeconds,
+// policies or update strategy, and for any other invalid field that it reads.
+// That is not full validation, which package validation does. The server stores
+// a set whose ordinals pass the int32 limit, but the controller cannot run it, so
+// whatever deals in ordinals refuses it.
 //
 // The texts of errors, reasons and messages are for people, and may change.
 package statefulset

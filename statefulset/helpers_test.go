@@ -2,6 +2,7 @@ package statefulset_test
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -52,7 +53,7 @@ func podIn(name, revision, state string) statefulset.Pod {
 	case "terminating":
 		pod.Terminating = true
 	default:
-		pod.Phase = corev1.PodPhase(state)
+		pod.Phase, pod.Ready = corev1.PodPhase(state), false
 	}
 	return pod
 }
@@ -83,6 +84,13 @@ func indexOf(pods []statefulset.Pod, name string) int {
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
+	}
+	return value
+}
+
+func first[T any](values iter.Seq[T]) (value T) {
+	for value = range values {
+		break
 	}
 	return value
 }

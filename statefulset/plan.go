@@ -3,7 +3,7 @@ package statefulset
 import "time"
 
 // MaxCreations caps the creations of one [Step]. Beside them, a step holds at
-// most one deletion for each pod that exists.
+// most one deletion for each pod that exists or that it creates.
 const MaxCreations = 10_000
 
 // Op is what an [Action] does to a pod.
@@ -26,8 +26,9 @@ type Action struct {
 // Step is one pass of the controller over a set. Either it has Actions, or it is
 // Settled, or Wait has a Reason.
 type Step struct {
-	// Actions name no pod twice. Missing and finished pods come first, by
-	// ascending ordinal; then surplus pods, then outdated ones, each descending.
+	// Actions are to be carried out in order. Missing and finished pods come
+	// first, by ascending ordinal; then surplus pods, then outdated ones, each
+	// descending.
 	Actions []Action
 	// Status describes the pods as given, before Actions. Its conditions and
 	// collision count are copies of the set's.
@@ -67,7 +68,8 @@ func WithoutMaxUnavailable() Option {
 //
 // Revisions are read from the set's status, so a template that the controller
 // has not seen yet has no effect. An empty revision stands for the other one,
-// and without an updateRevision no pod is taken for outdated.
+// and without an updateRevision no pod is taken for outdated. To go on from a
+// step, store its Status in the set, as the controller does.
 //
 // Plan follows the controller where it departs from the API reference:
 //

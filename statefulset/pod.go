@@ -20,7 +20,7 @@ type Pod struct {
 	// Revision is the pod's label controller-revision-hash.
 	Name, Revision string
 	Phase          corev1.PodPhase
-	// Ready is the Ready condition, which counts only in the phase Running.
+	// Ready is the Ready condition. To be available, a pod must also be Running.
 	// Terminating says that the pod has a deletionTimestamp.
 	Ready, Terminating bool
 	// ReadySince is when the pod became ready. It matters only under

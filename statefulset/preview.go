@@ -17,8 +17,8 @@ const MaxPreviewPods = 5_000
 // or names the pod that the set is stuck on.
 //
 // Between two waves, terminating pods go away and the others become available.
-// The exception is a given pod that is outdated and not ready: it stays so, as
-// after a bad release, which shows whether the controller gets past it.
+// The exception is a given pod that has finished, or is outdated and not ready as
+// after a bad release. It stays so, which shows whether the controller gets past it.
 //
 // To preview a new template, give a copy of the set any new status.updateRevision.
 func Preview(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) ([]Step, error) {
@@ -73,7 +73,7 @@ func (s *state) settle(created []*Pod) bool {
 	s.pods = slices.DeleteFunc(s.pods, func(pod member) bool { return pod.Terminating })
 	changed := len(s.pods) < before
 	for i, pod := range s.pods {
-		if !pod.matured && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
+		if !pod.available() && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
 			pod.Phase, pod.Ready, s.pods[i].matured = corev1.PodRunning, true, true
 			changed = true
 		}

@@ -25,14 +25,18 @@ type state struct {
 type member struct {
 	*Pod
 	ordinal int64
-	// matured says that the pod has been ready for minReadySeconds. It stays so
-	// while the pod terminates.
+	// matured says that the Ready condition has held for minReadySeconds, whatever
+	// the phase, and whether or not the pod terminates.
 	matured bool
 }
 
 func (m member) ready() bool     { return m.Phase == corev1.PodRunning && m.Ready }
 func (m member) finished() bool  { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
-func (m member) available() bool { return m.matured && !m.Terminating }
+func (m member) available() bool { return m.ready() && !m.down() }
+
+// down is the controller's test when it weighs one pod against others. Unlike
+// available, it trusts a Ready condition that the phase belies.
+func (m member) down() bool { return !m.matured || m.Terminating }
 
 func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
 
@@ -85,7 +89,7 @@ func (s *state) setPods(pods []Pod, now time.Time) error {
 			continue
 		}
 		pod := member{Pod: &pods[i], ordinal: ordinal}
-		pod.matured = pod.ready() && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(readyBy))
+		pod.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(readyBy))
 		s.pods = append(s.pods, pod)
 	}
 	slices.SortFunc(s.pods, byOrdinal)
@@ -132,7 +136,7 @@ func (s *state) count() Status {
 	status.ReadyReplicas, status.AvailableReplicas, status.CurrentReplicas, status.UpdatedReplicas = 0, 0, 0, 0
 	for _, pod := range s.pods {
 		status.ReadyReplicas += oneIf(pod.ready())
-		status.AvailableReplicas += oneIf(pod.matured)
+		status.AvailableReplicas += oneIf(pod.ready() && pod.matured)
 		status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
 		status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
 	}

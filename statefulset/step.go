@@ -59,6 +59,8 @@ func (p *pass) waitFor(pod member) {
 		p.Wait.Reason = "the pod is terminating"
 	case pod.ready():
 		p.Wait.Reason = "the pod has not been ready for minReadySeconds yet"
+	case pod.finished():
+		p.Wait.Reason = "the pod has failed or succeeded, and blocks the scale-down until someone deletes it"
 	case p.outdated(pod):
 		p.Wait.Reason = "the pod is not running and ready, and is of an old revision: if it never will be ready, delete it"
 	default:
@@ -66,13 +68,10 @@ func (p *pass) waitFor(pod member) {
 	}
 }
 
-// waitForAny blames the first unavailable pod, and reports whether there is one.
-func (p *pass) waitForAny(pods []member) bool {
-	i := slices.IndexFunc(pods, func(pod member) bool { return !pod.available() })
-	if i >= 0 {
+func (p *pass) waitForAny(pods []member) {
+	if i := slices.IndexFunc(pods, func(pod member) bool { return !pod.available() }); i >= 0 {
 		p.waitFor(pods[i])
 	}
-	return i >= 0
 }
 
 // fillNext deals with the lowest ordinal that has no available pod, and reports
@@ -100,16 +99,20 @@ func (p *pass) fillNext() bool {
 }
 
 // shrinkNext deals with the highest surplus pod, and reports whether there is one.
+// If that is unavailable, it is deleted only as the one surplus pod that is down.
 func (p *pass) shrinkNext() bool {
 	if len(p.surplus) == 0 {
 		return false
 	}
 	last := len(p.surplus) - 1
-	switch highest := p.surplus[last]; {
-	case highest.Terminating:
-		p.waitFor(highest)
-	case highest.available() || !p.waitForAny(p.surplus[:last]):
+	highest, firstDown := p.surplus[last], slices.IndexFunc(p.surplus, member.down)
+	switch {
+	case highest.available(), firstDown == last && !highest.Terminating:
 		p.delete(highest, becauseSurplus)
+	case highest.Terminating, !highest.down():
+		p.waitFor(highest)
+	default:
+		p.waitFor(p.surplus[firstDown])
 	}
 	return true
 }
@@ -156,12 +159,12 @@ func (p *pass) roll() {
 	}
 }
 
-// rollWithinBudget charges the budget for every ordinal without an available
-// pod, below the partition too, and again for each outdated pod that it takes.
+// rollWithinBudget charges the budget for every pod that is missing or down,
+// below the partition too, and again for each outdated pod that it takes.
 func (p *pass) rollWithinBudget() {
 	left := p.maxUnavailable.of(p.replicas, RoundDown) - p.replicas
 	for _, pod := range p.wanted {
-		left += int64(oneIf(pod.available()))
+		left += int64(oneIf(!pod.down()))
 	}
 	for _, pod := range slices.Backward(p.wanted) {
 		if left <= 0 || pod.ordinal < p.firstUpdated() {
@@ -174,21 +177,30 @@ func (p *pass) rollWithinBudget() {
 	}
 }
 
-// rollOne walks down from the top, past pods that are updated and available.
+// rollOne walks down from the top, past pods that are updated and not down.
 func (p *pass) rollOne() {
-	ordinal := p.end() - 1
-	for _, pod := range slices.Backward(p.wanted) {
-		switch {
-		case pod.ordinal != ordinal || ordinal < p.firstUpdated():
+	ordinal, rest := p.end()-1, p.wanted
+	for ; ordinal >= p.firstUpdated(); ordinal, rest = ordinal-1, rest[:len(rest)-1] {
+		if len(rest) == 0 || rest[len(rest)-1].ordinal != ordinal {
+			p.replaceCreated(ordinal)
+			return
+		}
+		switch pod := rest[len(rest)-1]; {
 		case p.outdated(pod) && !pod.Terminating:
 			p.replace(pod)
-		case !pod.available():
+			return
+		case pod.down():
 			p.waitFor(pod)
-		default:
-			ordinal--
-			continue
+			return
 		}
-		return
+	}
+}
+
+// replaceCreated deletes a pod that fillAll has just made at the old revision.
+func (p *pass) replaceCreated(ordinal int64) {
+	pod := member{Pod: &Pod{Name: p.podName(ordinal), Revision: p.revisionFor(ordinal)}}
+	if !p.Truncated && p.outdated(pod) {
+		p.delete(pod, becauseOutdated)
 	}
 }
 

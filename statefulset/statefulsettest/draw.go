@@ -17,11 +17,11 @@ func oneOf[T any](t *rapid.T, label string, values ...T) T {
 func coin(t *rapid.T, label string) bool { return rapid.Bool().Draw(t, label) }
 
 // sometimes is true one time in four.
-func sometimes(t *rapid.T, label string) bool { return coin(t, label) && coin(t, label) }
+func sometimes(t *rapid.T, label string) bool { return coin(t, label) && coin(t, label+", again") }
 
 // optional is nil one time in four, and otherwise points to one of values.
 func optional[T any](t *rapid.T, label string, values ...T) *T {
-	if !coin(t, label) && !coin(t, label) {
+	if !coin(t, label) && !coin(t, label+", again") {
 		return nil
 	}
 	value := oneOf(t, label, values...)

@@ -19,11 +19,11 @@ import (
 	"github.com/kuberules/kuberules/statefulset"
 )
 
-// StatefulSet generates sets that the API server accepts on create, and whose
-// pods it accepts too. Each is new and shares nothing. It has an apiVersion, a
-// kind, a name and one of the namespaces that every cluster has; it has no status,
-// and fields with a default are often left out. There are at most 101 replicas,
-// and their ordinals may end at the int32 limit.
+// StatefulSet generates sets that the API server accepts on create. Each is new
+// and shares nothing. It has an apiVersion, a kind, a name and one of the
+// namespaces that every cluster has; it has no status, and fields with a default
+// are often left out. There are at most 101 replicas, and their ordinals may end
+// at the int32 limit.
 //
 // A set may draw warnings: it may lack a serviceName, for one.
 func StatefulSet() *rapid.Generator[*statefulset.StatefulSet] {
