@@ -35,7 +35,11 @@ func New(url string) (*Client, error) {
 	}
 	return &Client{server: server, http: &http.Client{
 		// Neither a proxy nor a redirect may lead away from that address.
-		Transport:     &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, MaxIdleConnsPerHost: 16},
+		Transport: &http.Transport{
+			TLSClientConfig:       &tls.Config{InsecureSkipVerify: true},
+			MaxIdleConnsPerHost:   16,
+			ExpectContinueTimeout: time.Minute,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Timeout:       90 * time.Second,
 	}}, nil
@@ -78,7 +82,8 @@ func Ignore(code int, err error) error {
 }
 
 // Open sends a request with a bearer token and returns as soon as the headers
-// have come. The caller closes the body. A PATCH is a JSON merge patch.
+// have come. The caller closes the body. A PATCH is a JSON merge patch. A body
+// of unknown length is not read before the server's handler asks for it.
 func (c *Client) Open(token, method, path string, body io.Reader) (*http.Response, error) {
 	if !strings.HasPrefix(path, "/") {
 		return nil, fmt.Errorf("the path %q does not start with a slash", path)
@@ -91,6 +96,9 @@ func (c *Client) Open(token, method, path string, body io.Reader) (*http.Respons
 	request.Header.Set("Content-Type", "application/json")
 	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/merge-patch+json")
+	}
+	if body != nil && request.GetBody == nil {
+		request.Header.Set("Expect", "100-continue")
 	}
 	return c.http.Do(request)
 }

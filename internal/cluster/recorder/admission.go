@@ -60,6 +60,23 @@ func NewAdmission(client *cluster.Client) (*Admission, error) {
 	return &Admission{client: client, version: version, namespaces: map[string]bool{}}, nil
 }
 
+func recordAdmissions(p *plane, cases []AdmissionCase) error {
+	if err := p.start(); err != nil {
+		return err
+	}
+	admission, err := NewAdmission(p.Client)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for i, c := range cases {
+		if cases[i], err = admission.Record(c); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", c.ID, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // Record returns c with Server, Want and Old as the server has them. An answer
 // that is no verdict on the object (404, 409, 500, ...) is an error.
 func (a *Admission) Record(c AdmissionCase) (AdmissionCase, error) {

@@ -1,0 +1,168 @@
+package recorder
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+type planCase struct {
+	labelled
+	Set  object    `json:"set"`
+	Pods []planPod `json:"pods"`
+	Want outcome   `json:"want"`
+
+	// revisions gives the controller's name for each revision that the case
+	// names, so that the author of a case need not know any hash.
+	revisions map[string]string
+}
+
+type planPod struct {
+	Name            string          `json:"name"`
+	Revision        string          `json:"revision"`
+	Phase           corev1.PodPhase `json:"phase"`
+	Ready           bool            `json:"ready"`
+	ReadyForSeconds int             `json:"readyForSeconds"`
+	Terminating     bool            `json:"terminating"`
+}
+
+type outcome struct {
+	Ordered bool      `json:"ordered"`
+	Actions []action  `json:"actions"`
+	Status  setStatus `json:"status"`
+}
+
+type action struct {
+	Op       string `json:"op"`
+	Name     string `json:"name"`
+	Revision string `json:"revision,omitempty"`
+}
+
+type setStatus struct {
+	Replicas          int32  `json:"replicas"`
+	ReadyReplicas     int32  `json:"readyReplicas"`
+	AvailableReplicas int32  `json:"availableReplicas"`
+	CurrentReplicas   int32  `json:"currentReplicas"`
+	UpdatedReplicas   int32  `json:"updatedReplicas"`
+	CurrentRevision   string `json:"currentRevision"`
+	UpdateRevision    string `json:"updateRevision"`
+}
+
+func recordPlans(p *plane, cases []planCase) error {
+	if err := p.startAudited(); err != nil {
+		return err
+	}
+	if err := p.runControllers("statefulset"); err != nil {
+		return err
+	}
+	if err := inRounds(cases, func() error { return p.runControllers() }, p.makeRevisions); err != nil {
+		return err
+	}
+	if err := inRounds(cases, func() error { return p.runControllers("statefulset") }, p.layOut); err != nil {
+		return err
+	}
+	var writes map[string][]write
+	settle := func() (err error) {
+		if err := p.awaitQuiet(); err != nil {
+			return err
+		}
+		writes, err = p.writes()
+		return err
+	}
+	started := func(c *planCase, namespace string) error {
+		_, err := p.observed(setPath(namespace, c.Set))
+		return err
+	}
+	readAndWake := func(c *planCase, namespace string) (err error) {
+		if c.Want, err = p.outcome(c, namespace, writes[namespace]); err != nil {
+			return err
+		}
+		return p.wake(setPath(namespace, c.Set))
+	}
+	if err := inRounds(cases, settle, started, readAndWake); err != nil {
+		return err
+	}
+	return each(cases, func(c *planCase, namespace string) error {
+		again, err := p.outcome(c, namespace, writes[namespace])
+		if err == nil && !reflect.DeepEqual(again, c.Want) {
+			return errors.New("the controller did more when woken again")
+		}
+		return err
+	})
+}
+
+// wake makes the controller look at a set again, by a change that is visible in
+// observedGeneration and means nothing for the pods.
+func (p *plane) wake(path string) error {
+	set, err := p.observed(path)
+	if err != nil {
+		return err
+	}
+	if err := p.patchSpec(path, object{"revisionHistoryLimit": *set.Spec.RevisionHistoryLimit + 1}); err != nil {
+		return err
+	}
+	_, err = p.observed(path)
+	return err
+}
+
+func (p *plane) outcome(c *planCase, namespace string, writes []write) (outcome, error) {
+	set, err := p.observed(setPath(namespace, c.Set))
+	if err != nil {
+		return outcome{}, err
+	}
+	actions := []action{}
+	for _, w := range writes {
+		a := action{Op: w.Verb, Name: w.ObjectRef.Name}
+		if w.ObjectRef.Resource != "pods" || !w.succeeded() {
+			continue
+		}
+		switch w.Verb {
+		case "create":
+			var pod corev1.Pod
+			if err := p.Get(core(namespace, "pods/"+a.Name), &pod); err != nil {
+				return outcome{}, err
+			}
+			a.Revision = c.ownName(pod.Labels[appsv1.StatefulSetRevisionLabel])
+		case "delete":
+		default:
+			return outcome{}, fmt.Errorf("the controller sent an %s of %s, which a plan cannot hold", w.Verb, a.Name)
+		}
+		if !slices.Contains(actions, a) {
+			actions = append(actions, a)
+		}
+	}
+	ordered := set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+	if !ordered {
+		slices.SortFunc(actions, func(a, b action) int {
+			return cmp.Or(cmp.Compare(a.Op, b.Op), cmp.Compare(ordinalOf(a.Name), ordinalOf(b.Name)))
+		})
+	}
+	s := set.Status
+	return outcome{ordered, actions, setStatus{
+		s.Replicas, s.ReadyReplicas, s.AvailableReplicas, s.CurrentReplicas, s.UpdatedReplicas,
+		c.ownName(s.CurrentRevision), c.ownName(s.UpdateRevision),
+	}}, nil
+}
+
+// ownName returns the case's name for a revision of the controller.
+func (c *planCase) ownName(revision string) string {
+	for own, made := range c.revisions {
+		if made == revision {
+			return own
+		}
+	}
+	return revision
+}
+
+// ordinalOf returns the number that ends a pod's name, or 0.
+func ordinalOf(pod string) int {
+	ordinal, _ := strconv.Atoi(pod[strings.LastIndex(pod, "-")+1:])
+	return ordinal
+}
