@@ -1,0 +1,25 @@
+package admission
+
+import (
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/validation"
+)
+
+// An Option changes the request or the cluster that answers it. Each option of
+// package validation, such as [validation.Silence], is one too.
+type Option = validation.Option
+
+// InNamespace sends the request to a namespace, as kubectl's --namespace does. An
+// object that names none is put there, and one that names another is a bad
+// request. Without this option the namespace is the object's, the old object's or
+// "default". A FlowSchema has none.
+func InNamespace(namespace string) Option {
+	return func(set *options.Set) { set.Namespace = namespace }
+}
+
+// Strict is [validation.Strict]: it refuses what the API reference forbids.
+func Strict() Option { return validation.Strict() }
+
+// WithoutMaxUnavailable is [validation.WithoutMaxUnavailable]: the cluster's
+// feature gate MaxUnavailableStatefulSet is off, as it is by default in 1.34.
+func WithoutMaxUnavailable() Option { return validation.WithoutMaxUnavailable() }

@@ -1,0 +1,173 @@
+// Package meta holds the rules for metadata, labels and selectors, and what the
+// server does to metadata before it applies them.
+package meta
+
+import (
+	"slices"
+	"strings"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// Kind says how the metadata of one kind is checked.
+type Kind struct {
+	// LabelName makes the name a DNS label rather than a subdomain.
+	LabelName bool
+	// Namespaced is false where the server clears the namespace.
+	Namespaced bool
+	// Generations is true where the server sets the generation.
+	Generations bool
+	// FixedName is true where an update does not check the name's format again.
+	FixedName bool
+}
+
+// Create checks the metadata of a new object, as the client sent it.
+func (k Kind) Create(c *report.Collector, sent *metav1.ObjectMeta) {
+	p := report.Root("metadata")
+	k.names(c, p, Name(sent), sent.GenerateName)
+	if k.Namespaced && sent.Namespace != "" {
+		c.DNSLabel(p.Child("namespace"), sent.Namespace)
+	}
+	if !k.Generations {
+		c.NotNegative(p.Child("generation"), sent.Generation)
+	}
+	contents(c, p, sent)
+}
+
+// Update checks the metadata of an update, as the client sent it.
+func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
+	p := report.Root("metadata")
+	m := Updated(*sent, old)
+	if !k.FixedName {
+		k.names(c, p, m.Name, m.GenerateName)
+	} else {
+		c.Present(p.Child("name"), m.Name, "the name of the object to update")
+		if strings.ContainsAny(m.GenerateName, "/%") {
+			c.Invalid(p.Child("generateName"), m.GenerateName, `remove "/" and "%%": a name is part of a URL`)
+		}
+	}
+	contents(c, p, &m)
+
+	unchanged(c, p.Child("name"), m.Name, old.Name)
+	if k.Namespaced && m.Namespace != "" && old.Namespace != "" {
+		unchanged(c, p.Child("namespace"), m.Namespace, old.Namespace)
+	}
+	if old.UID != "" {
+		unchanged(c, p.Child("uid"), string(m.UID), string(old.UID))
+	}
+	deletion(c, p, &m, old)
+}
+
+func (k Kind) names(c *report.Collector, p *report.Path, name, prefix string) {
+	format := apivalidation.NameIsDNSSubdomain
+	if k.LabelName {
+		format = apivalidation.NameIsDNSLabel
+	}
+	if prefix != "" {
+		c.Reasons(p.Child("generateName"), prefix, format(prefix, true))
+	}
+	switch {
+	case name == "":
+		c.Required(p.Child("name"), "give a name, or a generateName")
+	case k.LabelName:
+		c.DNSLabel(p.Child("name"), name)
+	default:
+		c.DNSSubdomain(p.Child("name"), name)
+	}
+}
+
+func unchanged(c *report.Collector, p *report.Path, value, old string) {
+	if value != old {
+		c.Invalid(p, value, "cannot change: keep %q", old)
+	}
+}
+
+func deletion(c *report.Collector, p *report.Path, m, old *metav1.ObjectMeta) {
+	if !m.DeletionTimestamp.Equal(old.DeletionTimestamp) {
+		c.Invalid(p.Child("deletionTimestamp"), m.DeletionTimestamp.DeepCopy(), "only deleting the object sets this: remove it")
+	}
+	if !ptr.Equal(m.DeletionGracePeriodSeconds, old.DeletionGracePeriodSeconds) {
+		c.Invalid(p.Child("deletionGracePeriodSeconds"), *m.DeletionGracePeriodSeconds, "only deleting the object sets this: remove it")
+	}
+	if old.DeletionTimestamp != nil {
+		if added := sets.New(m.Finalizers...).Delete(old.Finalizers...); len(added) > 0 {
+			c.Forbidden(p.Child("finalizers"), "the object is being deleted: do not add %q", sets.List(added))
+		}
+	}
+}
+
+func contents(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
+	Labels(c, p.Child("labels"), m.Labels)
+	Annotations(c, p.Child("annotations"), m.Annotations)
+	owners(c, p.Child("ownerReferences"), m.OwnerReferences)
+	Finalizers(c, p.Child("finalizers"), m.Finalizers)
+}
+
+// Finalizers checks a list of finalizers.
+func Finalizers(c *report.Collector, p *report.Path, finalizers []string) {
+	for i, name := range finalizers {
+		c.QualifiedName(p.OddIndex(report.NoIndex, i), name)
+		standard := name == "kubernetes" || name == metav1.FinalizerOrphanDependents || name == metav1.FinalizerDeleteDependents
+		if !standard && !strings.Contains(name, "/") {
+			c.Invalid(p.Index(i), name, `put a domain in front, as in "example.com/cleanup"`)
+		}
+	}
+	if slices.Contains(finalizers, metav1.FinalizerOrphanDependents) && slices.Contains(finalizers, metav1.FinalizerDeleteDependents) {
+		c.Invalid(p, slices.Clone(finalizers), "%q and %q contradict each other: keep one", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents)
+	}
+}
+
+func owners(c *report.Collector, p *report.Path, references []metav1.OwnerReference) {
+	isRepeat := func(metav1.OwnerReference) bool { return false }
+	if len(references) > 1 {
+		isRepeat = ownerRepeats()
+	}
+	controller := -1
+	for i, reference := range references {
+		if isRepeat(reference) {
+			continue // the server removes it
+		}
+		p := p.OddIndex(report.NoIndex, i)
+		owner(c, p, &references[i])
+		switch {
+		case !ptr.Deref(reference.Controller, false):
+		case controller >= 0:
+			c.Invalid(p, reference.Name, "%q is the controller already: an object has at most one", references[controller].Name)
+		default:
+			controller = i
+		}
+	}
+}
+
+func owner(c *report.Collector, p *report.Path, reference *metav1.OwnerReference) {
+	kind := schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind)
+	if kind.Version == "" {
+		c.Invalid(p.Child("apiVersion"), reference.APIVersion, `give the owner's apiVersion, such as "apps/v1"`)
+	}
+	if reference.Kind == "" {
+		c.Invalid(p.Child("kind"), "", "give the owner's kind")
+	}
+	if reference.Name == "" {
+		c.Invalid(p.Child("name"), "", "give the owner's name")
+	}
+	if reference.UID == "" {
+		c.Invalid(p.Child("uid"), "", "give the owner's uid")
+	}
+	if kind == (schema.GroupVersionKind{Version: "v1", Kind: "Event"}) {
+		c.Invalid(p, reference.Name, "an Event cannot own an object: remove the reference")
+	}
+}
+
+// Warn gives the server's warning about metadata.
+func Warn(c *report.Collector, m *metav1.ObjectMeta) {
+	if repeats := len(m.OwnerReferences) - len(DistinctOwners(m.OwnerReferences)); repeats > 0 {
+		p := report.Root("metadata").Child("ownerReferences")
+		c.Warn(report.RepeatedOwner, p.ReportedAt(nil), "metadata.ownerReferences repeats %d of its entries, which the server removes: list each owner once", repeats)
+	}
+}

@@ -1,0 +1,65 @@
+package pod
+
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	utilvalidation "k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// The limits of resolv.conf.
+const (
+	maxNameservers  = 3
+	maxSearches     = 32
+	maxSearchesText = 2048
+)
+
+func (k *Checker) dns(p *report.Path) {
+	policy, config := k.spec.DNSPolicy, k.spec.DNSConfig
+	report.EmptyOrOneOf(k.Collector, p.Child("dnsPolicy"), policy,
+		corev1.DNSClusterFirst, corev1.DNSClusterFirstWithHostNet, corev1.DNSDefault, corev1.DNSNone)
+	switch {
+	case policy == corev1.DNSNone && config == nil:
+		k.Required(p.Child("dnsConfig"), "the dnsPolicy None brings no settings: give some")
+	case policy == corev1.DNSNone && len(config.Nameservers) == 0:
+		k.Required(p.Child("dnsConfig").Child("nameservers"), "the dnsPolicy None brings no name server: give one")
+	case config != nil:
+		k.dnsConfig(p.Child("dnsConfig"), config)
+	}
+
+	for i, alias := range k.spec.HostAliases {
+		p := p.Child("hostAliases").Index(i)
+		k.IP(p.Child("ip"), alias.IP)
+		for j, name := range alias.Hostnames {
+			k.DNSSubdomain(p.Child("hostnames").Index(j), name)
+		}
+	}
+}
+
+func (k *Checker) dnsConfig(p *report.Path, config *corev1.PodDNSConfig) {
+	if count := len(config.Nameservers); count > maxNameservers {
+		k.Invalid(p.Child("nameservers"), count, "keep at most %d name servers", maxNameservers)
+	}
+	for i, server := range config.Nameservers {
+		k.IP(p.Child("nameservers").Index(i), server)
+	}
+
+	if count := len(config.Searches); count > maxSearches {
+		k.Invalid(p.Child("searches"), count, "keep at most %d search domains", maxSearches)
+	}
+	if length := len(strings.Join(config.Searches, " ")); length > maxSearchesText {
+		k.Invalid(p.Child("searches"), length, "shorten the list to %d characters, counting a space between domains", maxSearchesText)
+	}
+	for i, search := range config.Searches {
+		if domain := strings.TrimSuffix(search, "."); search != "." && !names.IsDNSSubdomain(domain) {
+			k.Reasons(p.Child("searches").Index(i), search, utilvalidation.IsDNS1123SubdomainWithUnderscore(domain))
+		}
+	}
+
+	for i, option := range config.Options {
+		k.Present(p.Child("options").Index(i), option.Name, "the option a name")
+	}
+}

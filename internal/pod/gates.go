@@ -1,0 +1,172 @@
+package pod
+
+import (
+	"math/bits"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// Gates is a set of the feature gates that are off in Kubernetes 1.34 and guard a
+// field of a pod. The server drops such a field, unless the object that is being
+// updated uses that gate already.
+type Gates uint
+
+const (
+	clusterTrustBundleProjection Gates = 1 << iota
+	containerRestartRules
+	containerStopSignals
+	envFiles
+	hostnameOverride
+	imageVolume
+	podCertificateRequest
+	// initContainerAnnotations is no gate, but is dropped like one that never opens.
+	initContainerAnnotations
+
+	// AllGates is what the server drops from a new object.
+	AllGates = ^Gates(0)
+)
+
+func (g Gates) name() string {
+	return [...]string{
+		"ClusterTrustBundleProjection", "ContainerRestartRules", "ContainerStopSignals", "EnvFiles",
+		"HostnameOverride", "ImageVolume", "PodCertificateRequest",
+	}[bits.TrailingZeros(uint(g))]
+}
+
+// Closed returns the gates whose fields are dropped from an update of old.
+func Closed(old *corev1.PodTemplateSpec) Gates { return ^usedGates(old) | initContainerAnnotations }
+
+func usedGates(template *corev1.PodTemplateSpec) Gates {
+	var w gateWalker
+	w.walk(nil, template)
+	return w.used
+}
+
+// Drop removes the fields of the given gates from template.
+func Drop(template *corev1.PodTemplateSpec, gates Gates) {
+	w := gateWalker{drop: gates}
+	w.walk(nil, template)
+}
+
+// Without returns template itself, or a copy if there is something to [Drop].
+func Without(template *corev1.PodTemplateSpec, gates Gates) *corev1.PodTemplateSpec {
+	if usedGates(template)&gates != 0 {
+		template = template.DeepCopy()
+		Drop(template, gates)
+	}
+	return template
+}
+
+// WarnDropped warns of each field that [Drop] would remove from the template at p.
+func WarnDropped(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, gates Gates) {
+	w := gateWalker{warn: gates, collector: c}
+	w.walk(p, template)
+}
+
+// gateWalker is the one list of gated fields, behind the functions above.
+type gateWalker struct {
+	used, drop, warn Gates
+	collector        *report.Collector
+}
+
+// found notes a gated field that is set, and says whether to remove it.
+func (w *gateWalker) found(gate Gates, p *report.Path) bool {
+	w.used |= gate
+	switch {
+	case w.warn&gate == 0:
+	case gate == initContainerAnnotations:
+		w.collector.Warn(report.DroppedField, p, "the server drops this annotation without a word: use spec.initContainers")
+	default:
+		WarnGate(w.collector, p, gate.name())
+	}
+	return w.drop&gate != 0
+}
+
+// WarnGate warns that the server drops the field at p.
+func WarnGate(c *report.Collector, p *report.Path, gate string) {
+	c.Warn(report.DroppedField, p, "the server drops this without a word, as the feature gate %s is off: remove it, or turn the gate on", gate)
+}
+
+func (w *gateWalker) walk(p *report.Path, template *corev1.PodTemplateSpec) {
+	for _, key := range [...]string{
+		"pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
+		"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses",
+	} {
+		if _, ok := template.Annotations[key]; ok && w.found(initContainerAnnotations, p.Child("metadata").Child("annotations").Key(key)) {
+			delete(template.Annotations, key)
+		}
+	}
+	w.spec(p.Child("spec"), &template.Spec)
+}
+
+func (w *gateWalker) spec(p *report.Path, spec *corev1.PodSpec) {
+	if spec.HostnameOverride != nil && w.found(hostnameOverride, p.Child("hostnameOverride")) {
+		spec.HostnameOverride = nil
+	}
+	for at, c := range containers(spec) {
+		w.container(p.Child(at.role.field()).Index(at.index), at.role, c)
+	}
+	dropImages := false
+	for i := range spec.Volumes {
+		volume, p := &spec.Volumes[i], p.Child("volumes").Index(i)
+		if volume.Image != nil && w.found(imageVolume, p.Child("image")) {
+			dropImages = true
+		}
+		if volume.Projected != nil {
+			w.projections(p.Child("projected").Child("sources"), volume.Projected.Sources)
+		}
+	}
+	if dropImages {
+		dropImageVolumes(spec)
+	}
+}
+
+func (w *gateWalker) container(p *report.Path, r role, c *corev1.Container) {
+	if c.RestartPolicy != nil && (r != initRole || !isSidecar(c)) && w.found(containerRestartRules, p.Child("restartPolicy")) {
+		c.RestartPolicy = nil
+	}
+	if len(c.RestartPolicyRules) > 0 && w.found(containerRestartRules, p.Child("restartPolicyRules")) {
+		c.RestartPolicyRules = nil
+	}
+	if l := c.Lifecycle; l != nil && l.StopSignal != nil && w.found(containerStopSignals, p.Child("lifecycle").Child("stopSignal")) {
+		if l.StopSignal = nil; *l == (corev1.Lifecycle{}) {
+			c.Lifecycle = nil
+		}
+	}
+	for i := range c.Env {
+		if from := c.Env[i].ValueFrom; from != nil && from.FileKeyRef != nil &&
+			w.found(envFiles, p.Child("env").Index(i).Child("valueFrom").Child("fileKeyRef")) {
+			from.FileKeyRef = nil
+		}
+	}
+}
+
+func (w *gateWalker) projections(p *report.Path, sources []corev1.VolumeProjection) {
+	for i := range sources {
+		source := &sources[i]
+		if source.ClusterTrustBundle != nil && w.found(clusterTrustBundleProjection, p.Index(i).Child("clusterTrustBundle")) {
+			source.ClusterTrustBundle = nil
+		}
+		if source.PodCertificate != nil && w.found(podCertificateRequest, p.Index(i).Child("podCertificate")) {
+			source.PodCertificate = nil
+		}
+	}
+}
+
+// dropImageVolumes removes whole volumes, and their mounts with them.
+func dropImageVolumes(spec *corev1.PodSpec) {
+	dropped := sets.New[string]()
+	spec.Volumes = slices.DeleteFunc(spec.Volumes, func(v corev1.Volume) bool {
+		if v.Image != nil {
+			dropped.Insert(v.Name)
+		}
+		return v.Image != nil
+	})
+	for _, c := range containers(spec) {
+		c.VolumeMounts = slices.DeleteFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return dropped.Has(m.Name) })
+	}
+}

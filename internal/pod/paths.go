@@ -1,0 +1,43 @@
+package pod
+
+import (
+	"strings"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// climbs reports whether a path has a ".." segment.
+func climbs(path string) bool {
+	return strings.Contains(path, "..") && strings.Contains("/"+path+"/", "/../")
+}
+
+func (k *Checker) noClimbing(p *report.Path, path string) {
+	if climbs(path) {
+		k.Invalid(p, path, `remove the ".." from the path`)
+	}
+}
+
+// relativePath requires a path that stays inside the directory that it starts in.
+func (k *Checker) relativePath(p *report.Path, path string) {
+	if strings.HasPrefix(path, "/") {
+		k.Invalid(p, path, `use a relative path, without the first "/"`)
+	}
+	k.noClimbing(p, path)
+}
+
+// filePath requires the path of a file that the kubelet writes into a volume.
+func (k *Checker) filePath(p *report.Path, path string) {
+	if !k.Present(p, path, "the file's path in the volume") {
+		return
+	}
+	k.relativePath(p, path)
+	if strings.HasPrefix(path, "..") && !strings.HasPrefix(path, "../") {
+		k.Invalid(p, path, `names that start with ".." are the kubelet's own: use another`)
+	}
+}
+
+func (k *Checker) fileMode(p *report.Path, mode *int32) {
+	if mode != nil && (*mode < 0 || *mode > 0o777) {
+		k.Invalid(p, *mode, "use a mode from 0 to 0777; JSON has no octal, so there 0644 is 420")
+	}
+}

@@ -1,0 +1,86 @@
+package pod
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+func protocolOf(port *corev1.ContainerPort) corev1.Protocol {
+	return cmp.Or(port.Protocol, corev1.ProtocolTCP)
+}
+
+func (k *Checker) ports(p *report.Path, ports []corev1.ContainerPort) {
+	seen := map[string]bool{}
+	for i := range ports {
+		port, p := &ports[i], p.Index(i)
+		switch {
+		case port.Name == "":
+		case !names.IsPortName(port.Name):
+			k.PortName(p.Child("name"), port.Name)
+		case seen[port.Name]:
+			k.Duplicate(p.Child("name"), port.Name, "another port of this container has this name: rename one")
+		default:
+			seen[port.Name] = true
+		}
+		if port.ContainerPort == 0 {
+			k.Required(p.Child("containerPort"), "give the port's number")
+		} else {
+			k.PortNumber(p.Child("containerPort"), port.ContainerPort)
+		}
+		if port.HostPort != 0 {
+			k.PortNumber(p.Child("hostPort"), port.HostPort)
+		}
+		report.EmptyOrOneOf(k.Collector, p.Child("protocol"), port.Protocol, corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP)
+	}
+}
+
+// hostPorts finds ports of the node that are taken twice. With implied, it finds
+// instead those that only clash in a pod, where hostNetwork makes every port a
+// host port.
+func (k *Checker) hostPorts(spec *report.Path, implied bool) {
+	type socket struct {
+		protocol corev1.Protocol
+		ip       string
+		port     int32
+	}
+	taken := map[socket]bool{}
+	for at, c := range containers(k.spec) {
+		if at.role == ephemeralRole {
+			break
+		}
+		// Init containers run one at a time, before the others.
+		if at.role == initRole || at.index == 0 {
+			clear(taken)
+		}
+		for i := range c.Ports {
+			port := &c.Ports[i]
+			s := socket{protocolOf(port), port.HostIP, port.HostPort}
+			if implied {
+				s.port = cmp.Or(s.port, port.ContainerPort)
+			}
+			if s.port == 0 {
+				continue
+			}
+			spelt, clash := taken[s]
+			if clash && (!implied || !spelt || port.HostPort == 0) {
+				k.Duplicate(spec.Child(at.role.field()).Index(at.index).Child("ports").Index(i).Child("hostPort"),
+					s.port, "the pod takes this port of the node twice: use another")
+			}
+			taken[s] = spelt || port.HostPort != 0
+		}
+	}
+}
+
+// portRef checks a port that is given by number or by name.
+func (k *Checker) portRef(p *report.Path, port intstr.IntOrString) {
+	if port.Type == intstr.String {
+		k.PortName(p, port.StrVal)
+	} else {
+		k.PortNumber(p, port.IntVal)
+	}
+}

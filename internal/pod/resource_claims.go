@@ -1,0 +1,58 @@
+package pod
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+func (k *Checker) podResourceClaims(p *report.Path) {
+	if len(k.spec.ResourceClaims) == 0 {
+		return
+	}
+	k.resourceClaims = sets.New[string]()
+	for i, claim := range k.spec.ResourceClaims {
+		p := p.Index(i)
+		switch {
+		case !k.Present(p.Child("name"), claim.Name, "the claim a name"):
+		case k.resourceClaims.Has(claim.Name):
+			k.Duplicate(p.Child("name"), claim.Name, "another claim has this name: rename one")
+		default:
+			k.DNSLabel(p.Child("name"), claim.Name)
+			k.resourceClaims.Insert(claim.Name)
+		}
+		if (claim.ResourceClaimName == nil) == (claim.ResourceClaimTemplateName == nil) {
+			k.Invalid(p, claim.Name, "give exactly one of resourceClaimName or resourceClaimTemplateName")
+		}
+		if name := claim.ResourceClaimName; name != nil {
+			k.DNSSubdomain(p.Child("resourceClaimName"), *name)
+		}
+		if name := claim.ResourceClaimTemplateName; name != nil {
+			k.DNSSubdomain(p.Child("resourceClaimTemplateName"), *name)
+		}
+	}
+}
+
+// claimUses checks a container's references to the pod's resource claims. Each is
+// to a whole claim or to one of its requests, and they may not overlap.
+func (k *Checker) claimUses(p *report.Path, uses []corev1.ResourceClaim) {
+	seen, inPart := map[corev1.ResourceClaim]bool{}, map[string]bool{}
+	for i, use := range uses {
+		p := p.Index(i)
+		if !k.Present(p, use.Name, "the name of one of the pod's resourceClaims") {
+			continue
+		}
+		inWhole := seen[corev1.ResourceClaim{Name: use.Name}]
+		if inWhole || seen[use] || (use.Request == "" && inPart[use.Name]) {
+			k.Duplicate(p, use.Name, "this overlaps an earlier entry: remove one")
+		}
+		if use.Request != "" && !inWhole {
+			k.DNSLabel(p.Child("request"), use.Request)
+		}
+		seen[use], inPart[use.Name] = true, true
+		if !k.resourceClaims.Has(use.Name) {
+			k.NotFound(p, use.Name, "name one of the pod's resourceClaims")
+		}
+	}
+}

@@ -1,0 +1,191 @@
+package pod
+
+import (
+	"maps"
+	"net"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// driverVolume checks the sources that name a storage system. Most only have
+// fields that are required.
+func (k *Checker) driverVolume(volume *report.Path, source string, v *corev1.Volume) {
+	switch p := volume.Child(source); source {
+	case "awsElasticBlockStore":
+		k.need(p, member{"volumeID", v.AWSElasticBlockStore.VolumeID != ""})
+		k.unitNumber(p.Child("partition"), v.AWSElasticBlockStore.Partition)
+	case "azureDisk":
+		k.azureDisk(p, v.AzureDisk)
+	case "azureFile":
+		k.need(p, member{"secretName", v.AzureFile.SecretName != ""}, member{"shareName", v.AzureFile.ShareName != ""})
+	case "cephfs":
+		k.need(p, member{"monitors", len(v.CephFS.Monitors) > 0})
+	case "cinder":
+		k.need(p, member{"volumeID", v.Cinder.VolumeID != ""})
+		k.secretRef(p, v.Cinder.SecretRef)
+	case "fc":
+		k.fibreChannel(p, v.FC)
+	case "flexVolume":
+		k.flexVolume(p, v.FlexVolume)
+	case "flocker":
+		k.flocker(p, v.Flocker)
+	case "gcePersistentDisk":
+		p := volume.Odd(report.GCEPersistentDisk)
+		k.need(p, member{"pdName", v.GCEPersistentDisk.PDName != ""})
+		k.unitNumber(p.Child("partition"), v.GCEPersistentDisk.Partition)
+	case "glusterfs":
+		k.need(p, member{"endpoints", v.Glusterfs.EndpointsName != ""}, member{"path", v.Glusterfs.Path != ""})
+	case "iscsi":
+		k.iscsi(p, v.ISCSI)
+	case "nfs":
+		k.need(p, member{"server", v.NFS.Server != ""}, member{"path", v.NFS.Path != ""})
+		if !strings.HasPrefix(v.NFS.Path, "/") {
+			k.Invalid(p.Child("path"), v.NFS.Path, `start the path with "/"`)
+		}
+	case "photonPersistentDisk":
+		k.need(p, member{"pdID", v.PhotonPersistentDisk.PdID != ""})
+	case "portworxVolume":
+		k.need(p, member{"volumeID", v.PortworxVolume.VolumeID != ""})
+	case "quobyte":
+		k.quobyte(p, v.Quobyte)
+	case "rbd":
+		k.need(p, member{"monitors", len(v.RBD.CephMonitors) > 0}, member{"image", v.RBD.RBDImage != ""})
+	case "scaleIO":
+		s := v.ScaleIO
+		k.need(p, member{"gateway", s.Gateway != ""}, member{"system", s.System != ""}, member{"volumeName", s.VolumeName != ""})
+	case "storageos":
+		k.storageOS(p, v.StorageOS)
+	case "vsphereVolume":
+		k.need(p, member{"volumePath", v.VsphereVolume.VolumePath != ""})
+	}
+}
+
+// unitNumber checks a partition or a LUN.
+func (k *Checker) unitNumber(p *report.Path, n int32) { k.InRange(p, int64(n), 0, 255) }
+
+func (k *Checker) secretRef(p *report.Path, ref *corev1.LocalObjectReference) {
+	if ref != nil {
+		k.Present(p.Child("secretRef").Child("name"), ref.Name, "the Secret's name")
+	}
+}
+
+func (k *Checker) azureDisk(p *report.Path, disk *corev1.AzureDiskVolumeSource) {
+	k.need(p, member{"diskName", disk.DiskName != ""}, member{"diskURI", disk.DataDiskURI != ""})
+	report.NilOrOneOf(k.Collector, p.Child("cachingMode"), disk.CachingMode,
+		corev1.AzureDataDiskCachingNone, corev1.AzureDataDiskCachingReadOnly, corev1.AzureDataDiskCachingReadWrite)
+	report.NilOrOneOf(k.Collector, p.Child("kind"), disk.Kind,
+		corev1.AzureSharedBlobDisk, corev1.AzureDedicatedBlobDisk, corev1.AzureManagedDisk)
+
+	prefix := "https://"
+	if ptr.Deref(disk.Kind, corev1.AzureSharedBlobDisk) == corev1.AzureManagedDisk {
+		prefix = "/subscriptions/"
+	}
+	if !strings.HasPrefix(disk.DataDiskURI, prefix) {
+		k.Unsupported(p.Child("diskURI"), disk.DataDiskURI, "for this kind of disk, start the URI with %q", prefix)
+	}
+}
+
+func (k *Checker) fibreChannel(p *report.Path, fc *corev1.FCVolumeSource) {
+	if len(fc.TargetWWNs) == 0 {
+		if len(fc.WWIDs) == 0 {
+			k.Required(p.Child("targetWWNs"), "give targetWWNs and lun, or wwids")
+		}
+		return
+	}
+	if len(fc.WWIDs) > 0 {
+		k.Invalid(p.Child("targetWWNs"), slices.Clone(fc.TargetWWNs), "wwids is set too: keep only one of the two")
+	}
+	k.need(p, member{"lun", fc.Lun != nil})
+	k.unitNumber(p.Child("lun"), ptr.Deref(fc.Lun, 0))
+}
+
+func (k *Checker) flexVolume(p *report.Path, flex *corev1.FlexVolumeSource) {
+	k.need(p, member{"driver", flex.Driver != ""})
+	for _, key := range slices.Sorted(maps.Keys(flex.Options)) {
+		domain, _, _ := strings.Cut(key, "/")
+		if domain = "." + strings.ToLower(domain); strings.HasSuffix(domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io") {
+			k.Invalid(p.Child("options").Key(key), key, "kubernetes.io and k8s.io are reserved: use a domain of your own")
+		}
+	}
+}
+
+func (k *Checker) flocker(p *report.Path, flocker *corev1.FlockerVolumeSource) {
+	switch countSet(flocker.DatasetName != "", flocker.DatasetUUID != "") {
+	case 0:
+		k.Required(p, "give datasetName or datasetUUID")
+	case 2:
+		k.Invalid(p, flocker.DatasetName, "give datasetName or datasetUUID, not both")
+	}
+	if strings.Contains(flocker.DatasetName, "/") {
+		k.Invalid(p.Child("datasetName"), flocker.DatasetName, `remove the "/"`)
+	}
+}
+
+func (k *Checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
+	const maxTenant = 64
+	switch {
+	case quobyte.Registry == "":
+		k.Required(p.Child("registry"), "give host:port pairs, separated by commas")
+	case len(quobyte.Tenant) > maxTenant:
+		k.Required(p.Child("tenant"), "give a tenant of at most %d characters", maxTenant)
+	default:
+		for pair := range strings.SplitSeq(quobyte.Registry, ",") {
+			if _, _, err := net.SplitHostPort(pair); err != nil {
+				k.Invalid(p.Child("registry"), pair, "use host:port pairs, separated by commas")
+			}
+		}
+	}
+	k.need(p, member{"volume", quobyte.Volume != ""})
+}
+
+func (k *Checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource) {
+	if k.Present(p.Child("volumeName"), source.VolumeName, "the volume's name") {
+		k.DNSLabel(p.Child("volumeName"), source.VolumeName)
+	}
+	if source.VolumeNamespace != "" {
+		k.DNSLabel(p.Child("volumeNamespace"), source.VolumeNamespace)
+	}
+	k.secretRef(p, source.SecretRef)
+}
+
+func (k *Checker) iscsi(p *report.Path, iscsi *corev1.ISCSIVolumeSource) {
+	k.need(p, member{"targetPortal", iscsi.TargetPortal != ""})
+	if k.Present(p.Child("iqn"), iscsi.IQN, "the target's name") {
+		k.iscsiName(p.Child("iqn"), iscsi.IQN)
+	}
+	if iscsi.InitiatorName != nil {
+		k.iscsiName(p.Odd(report.InitiatorName), *iscsi.InitiatorName)
+	}
+	k.unitNumber(p.Child("lun"), iscsi.Lun)
+	if (iscsi.DiscoveryCHAPAuth || iscsi.SessionCHAPAuth) && iscsi.SecretRef == nil {
+		k.Required(p.Child("secretRef"), "CHAP needs a Secret: name one")
+	}
+}
+
+// iscsiSyntax is the three name formats of RFC 3720 and RFC 3980, as loosely as
+// the server reads them.
+var iscsiSyntax = sync.OnceValue(func() *regexp.Regexp {
+	const qualified = `\.\d{4}-\d\d\.[[:alnum:].-]+:[^\s,;*&$|]+`
+	return regexp.MustCompile(`^(?:(?:iqn(?s:.*))?iqn` + qualified + `|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`)
+})
+
+func (k *Checker) iscsiName(p *report.Path, name string) {
+	if !iscsiSyntax().MatchString(name) {
+		k.Invalid(p, name, `use a name such as "iqn.2001-04.com.example:disk", or "eui." and 16 digits, or "naa." and 32`)
+	}
+}
+
+// iscsiInterfaceName checks the name that the node makes for a custom initiator.
+func (k *Checker) iscsiInterfaceName(p *report.Path, v *corev1.Volume) {
+	const limit = 64
+	if v.ISCSI.InitiatorName != nil && len(v.Name)+len(":")+len(v.ISCSI.TargetPortal) > limit {
+		k.Invalid(p, v.Name, "with initiatorName, shorten <name>:<targetPortal> to %d characters", limit)
+	}
+}

@@ -1,0 +1,90 @@
+package pod
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume) {
+	for i := range list {
+		v, p := &list[i], volumes.Index(i)
+		for _, retired := range [...]struct {
+			step report.Oddity
+			set  bool
+		}{
+			{".cephfs", v.CephFS != nil},
+			{".flocker", v.Flocker != nil},
+			{".gitRepo", v.GitRepo != nil},
+			{".glusterfs", v.Glusterfs != nil},
+			{".photonPersistentDisk", v.PhotonPersistentDisk != nil},
+			{".quobyte", v.Quobyte != nil},
+			{".rbd", v.RBD != nil},
+			{".scaleIO", v.ScaleIO != nil},
+			{report.StorageOS, v.StorageOS != nil},
+		} {
+			if retired.set {
+				c.Warn(report.DeprecatedVolume, p.Odd(retired.step), "nodes no longer mount this kind of volume: use a CSI driver, or fill an emptyDir from an init container")
+			}
+		}
+		if v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil {
+			WarnClaim(c, p.Child("ephemeral").Child("volumeClaimTemplate").Child("spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
+		}
+		warnFiles(c, p.ReportedAt(nil), v)
+	}
+}
+
+func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
+	if s := v.ConfigMap; s != nil && len(s.Items) > 1 {
+		warnOverlaps(c, p, v.Name, appendKeyFiles(nil, "ConfigMap", s.Name, s.Items))
+	}
+	if s := v.Secret; s != nil && len(s.Items) > 1 {
+		warnOverlaps(c, p, v.Name, appendKeyFiles(nil, "Secret", s.SecretName, s.Items))
+	}
+	if s := v.DownwardAPI; s != nil && len(s.Items) > 1 {
+		warnOverlaps(c, p, v.Name, appendDownwardFiles(nil, s.Items))
+	}
+	if v.Projected == nil {
+		return
+	}
+	var files []file
+	for i := range v.Projected.Sources {
+		files = append(files, projectedFiles(&v.Projected.Sources[i])...)
+	}
+	if slices.Contains(v.Projected.Sources, corev1.VolumeProjection{}) {
+		c.Warn(report.EmptyProjection, p, "volume %q has an empty entry in its sources: fill it in, or remove it", v.Name)
+	}
+	warnOverlaps(c, p, v.Name, files)
+}
+
+// warnOverlaps finds files that have the same path, or of which one is where the
+// other needs a directory.
+func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []file) {
+	// With a final slash, whatever lies in a directory sorts right behind it.
+	directory := func(f file) string { return strings.TrimRight(f.path, "/") + "/" }
+	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(directory(a), directory(b)) })
+
+	warned := map[[2]file]bool{}
+	for i, outer := range files {
+		for _, inner := range files[i+1 : min(i+1+maxRivals, len(files))] {
+			if !strings.HasPrefix(directory(inner), directory(outer)) {
+				break
+			}
+			if pair := [2]file{outer, inner}; !warned[pair] {
+				warned[pair] = true
+				c.Warn(report.OverlappingPaths, p, "in volume %q, %s is in the way of %s: change one path", volume, outer, inner)
+			}
+		}
+	}
+}
+
+func (f file) String() string {
+	if f.object == "" {
+		return fmt.Sprintf("%q from %s", f.path, f.origin)
+	}
+	return fmt.Sprintf("%q from %s %q", f.path, f.origin, f.object)
+}

@@ -1,0 +1,57 @@
+package validation
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// An Option changes what is checked or how it is reported. Nil does nothing.
+type Option func(*options.Set)
+
+// Strict makes an error of each warning of [SourceReference]. On an update it does
+// so only for those that the old object did not have, so it never blocks an
+// unrelated change, such as the removal of a finalizer.
+func Strict() Option {
+	return func(set *options.Set) { set.Strict = true }
+}
+
+// Silence turns off the warnings with these values of [Warning.Rule], and the
+// errors that [Strict] would make of them. A name that is no rule does nothing.
+func Silence(rules ...string) Option {
+	rules = slices.Clone(rules)
+	return func(set *options.Set) { set.Silenced = append(set.Silenced, rules...) }
+}
+
+// WithoutMaxUnavailable answers as a cluster whose feature gate
+// MaxUnavailableStatefulSet is off, which is the default of 1.34. Such a cluster
+// drops maxUnavailable unchecked, unless the old object has it.
+func WithoutMaxUnavailable() Option {
+	return func(set *options.Set) { set.MaxUnavailableOff = true }
+}
+
+// ObjectPaths spells each field as it is in the object, for a tool that points at
+// the line to edit. The server's paths can be misspelt, lack an index or a key, or
+// count claim templates among the volumes. Nothing but the paths changes: the
+// results with and without this option pair up by position.
+func ObjectPaths() Option {
+	return func(set *options.Set) { set.ObjectPaths = true }
+}
+
+// run is the state of one call.
+type run struct {
+	report.Collector
+	options options.Set
+}
+
+func start(opts []Option) *run {
+	set := options.Apply(opts)
+	return &run{report.Collector{ObjectPaths: set.ObjectPaths}, set}
+}
+
+func nilObject() field.ErrorList {
+	return field.ErrorList{{Type: field.ErrorTypeRequired, BadValue: "", Detail: "an argument is nil: pass an object"}}
+}

@@ -1,0 +1,121 @@
+package validation
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/meta"
+	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/pod"
+	"github.com/kuberules/kuberules/internal/prepare"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/statefulset"
+)
+
+// maxSetName leaves room in a label's value for a dash and the revision's hash.
+const maxSetName = names.MaxLabel - len("-") - 10
+
+func (r *run) adviseNames(set *statefulset.StatefulSet) {
+	name, p := meta.Name(&set.ObjectMeta), report.Root("metadata").Child("name")
+	if len(name) > maxSetName {
+		r.Warn(report.NameTooLong, p,
+			"with %d characters the label controller-revision-hash overflows, and no pod can be made: use at most %d", len(name), maxSetName)
+	}
+
+	replicas := int64(ptr.Deref(set.Spec.Replicas, statefulset.DefaultReplicas))
+	last := int64(ptr.Deref(set.Spec.Ordinals, statefulset.Ordinals{}).Start) + replicas - 1
+	switch {
+	case replicas < 1:
+	case last > math.MaxInt32:
+		r.Warn(report.OrdinalOverflow, report.Root("spec").Child("ordinals").Child("start"),
+			"the last ordinal would be %d, and the controller makes no pod above %d: start lower", last, math.MaxInt32)
+	case len(name) > maxSetName:
+		if podName := name + "-" + strconv.FormatInt(last, 10); len(podName) > names.MaxLabel {
+			r.Warn(report.PodNameTooLong, p, "the pod %q cannot have its name as a host name: shorten that to %d characters", podName, names.MaxLabel)
+		}
+	}
+}
+
+func (r *run) adviseRollout(p *report.Path, set *statefulset.StatefulSet, old *statefulset.Spec) {
+	rolling := set.Spec.UpdateStrategy.RollingUpdate
+	if rolling == nil {
+		return
+	}
+	// A set that is scaled to nothing keeps its partition for later.
+	replicas := ptr.Deref(set.Spec.Replicas, statefulset.DefaultReplicas)
+	if partition := ptr.Deref(rolling.Partition, 0); partition > replicas && replicas > 0 {
+		r.Warn(report.PartitionAboveReplicas, p.Child("partition"),
+			"no pod is ever updated, as the partition counts pods from the first, not ordinals: use at most replicas, %d", replicas)
+	}
+
+	switch limit := rolling.MaxUnavailable; {
+	case limit == nil || *limit == intstr.FromInt32(statefulset.DefaultMaxUnavailable):
+	case r.options.MaxUnavailableOff && prepare.MaxUnavailable(old) == nil:
+		pod.WarnGate(&r.Collector, p.Child("maxUnavailable"), "MaxUnavailableStatefulSet")
+	case limit.Type == intstr.String && replicas > 0:
+		up, errUp := set.MaxUnavailable(statefulset.RoundUp)
+		down, errDown := set.MaxUnavailable(statefulset.RoundDown)
+		if errUp == nil && errDown == nil && up != down {
+			r.Warn(report.MaxUnavailableRounding, p.Child("maxUnavailable"),
+				"the controller rounds %q of %d down to %d, not up to %d as documented: give the number that you mean", limit.StrVal, replicas, down, up)
+		}
+	}
+}
+
+// adviseReleaseLabels looks in the fields that an update may not change.
+func (r *run) adviseReleaseLabels(p *report.Path, spec *statefulset.Spec) {
+	const advice = "the label %q changes with each release, and this field cannot: remove it, or the next upgrade is refused"
+	inMap := func(p *report.Path, labels map[string]string) {
+		for _, key := range releaseLabels() {
+			if value, ok := labels[key]; ok && namesRelease(key, value) {
+				r.Warn(report.ReleaseLabel, p.Key(key), advice, key)
+			}
+		}
+	}
+	if selector := spec.Selector; selector != nil {
+		inMap(p.Child("selector").Child("matchLabels"), selector.MatchLabels)
+		for i, e := range selector.MatchExpressions {
+			if e.Operator == metav1.LabelSelectorOpIn && len(e.Values) > 0 && namesRelease(e.Key, e.Values[0]) {
+				r.Warn(report.ReleaseLabel, p.Child("selector").Child("matchExpressions").Index(i).Child("key"), advice, e.Key)
+			}
+		}
+	}
+	for i := range spec.VolumeClaimTemplates {
+		inMap(p.Child("volumeClaimTemplates").Index(i).Child("metadata").Child("labels"), spec.VolumeClaimTemplates[i].Labels)
+	}
+}
+
+func releaseLabels() []string { return []string{"app.kubernetes.io/version", "chart", "helm.sh/chart"} }
+
+// namesRelease takes Helm's older key, "chart", only with a dotted version in its
+// value: some charts put just their name there.
+func namesRelease(key, value string) bool {
+	return slices.Contains(releaseLabels(), key) && (key != "chart" || strings.Contains(value, "."))
+}
+
+func (r *run) adviseClaims(p *report.Path, claims []corev1.PersistentVolumeClaim) {
+	seen := map[string]bool{}
+	refusals := report.Collector{ObjectPaths: true}
+	for i := range claims {
+		claim, p := &claims[i], p.Index(i).Child("metadata")
+		if seen[claim.Name] {
+			r.Warn(report.RepeatedClaim, p.Child("name"), "an earlier template is called %q too, and is never used: rename or remove one", claim.Name)
+		}
+		seen[claim.Name] = true
+		pod.ClaimMetadata(&refusals, p, &claim.ObjectMeta)
+	}
+	r.WarnOf(report.ClaimRefused, refusals.Errors, "the server takes the set, and then refuses its claims")
+}
+
+func (r *run) advisePods(p *report.Path, template *corev1.PodTemplateSpec) {
+	refusals := report.Collector{ObjectPaths: true}
+	pod.AsPod(&refusals, p, template)
+	r.WarnOf(report.PodRefused, refusals.Errors, "the server takes the set, and then refuses its pods")
+}
