@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -104,5 +105,26 @@ func TestWrongTypesInYAML(t *testing.T) {
 			"line 3, column 37: spec.template.spec.overhead[cpu]: a quantity may have at most 1000 digits in a row " +
 				`and an exponent of 3 digits; found the string "1e-999999999"`,
 		}},
+	})
+}
+
+func FuzzValuesAreKubectls(f *testing.F) {
+	for _, seed := range []string{"0x1F", "1_0.5e3", "off", "2024-05-06", `"a\\tb"`, "!!float 1", "|\n  a\n"} {
+		f.Add(seed)
+	}
+	bareTag := regexp.MustCompile(`!([^!\w]|$)`)
+	f.Fuzz(func(t *testing.T, value string) {
+		if bareTag.MatchString(value) {
+			t.Skip("the parser drops a tag without a name, as docs/manifests.md says")
+		}
+		text := "a: " + value
+		// Only the reading of scalars is ours; the two parsers differ on odd syntax.
+		roots, err := parseYAML([]byte(text))
+		if err != nil || len(roots) != 1 || len(roots[0].Content) != 2 || len(roots[0].Content[1].Content) > 0 {
+			return
+		}
+		if _, err := yaml.YAMLToJSON([]byte(text)); err == nil {
+			compareWithKubectl(t, text)
+		}
 	})
 }

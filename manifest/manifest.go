@@ -42,7 +42,7 @@ func Decode(data []byte) (Document, error) {
 	}
 
 	var only *source
-	for src, err := range sources(bytes.NewReader(data)) {
+	for src, err := range sources(bytes.NewReader(data), asServer) {
 		if err != nil {
 			return Document{}, err
 		}
@@ -57,18 +57,18 @@ func Decode(data []byte) (Document, error) {
 	return only.document(only.root, metav1.TypeMeta{})
 }
 
-// Read yields the objects of a YAML or JSON stream in order. It passes over
-// empty documents, and yields a list's items in place of the list. A document
-// or item that cannot be read yields an error, and the next one follows; an
-// error from r is the last. Read consumes r as it goes, and holds one document
-// at a time.
+// Read yields the objects of a YAML or JSON stream in order, with the values
+// that kubectl would send. It passes over empty documents, and yields a list's
+// items in place of the list. A document or item that cannot be read yields an
+// error, and the next one follows; an error from r is the last. Read consumes r
+// as it goes, and holds one document at a time.
 func Read(r io.Reader) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
 		if r == nil {
 			yield(Document{}, &Error{Position: startOfFile(), Err: errors.New("the reader is nil")})
 			return
 		}
-		for src, err := range sources(r) {
+		for src, err := range sources(r, asKubectl) {
 			if err != nil {
 				if !yield(Document{}, err) {
 					return
@@ -80,8 +80,16 @@ func Read(r io.Reader) iter.Seq2[Document, error] {
 	}
 }
 
+// reading says who would be the first to parse JSON: a file goes through kubectl.
+type reading int
+
+const (
+	asServer reading = iota
+	asKubectl
+)
+
 // sources yields the documents of r that are not empty, each as JSON.
-func sources(r io.Reader) iter.Seq2[*source, error] {
+func sources(r io.Reader, how reading) iter.Seq2[*source, error] {
 	return func(yield func(*source, error) bool) {
 		for c, err := range split(r) {
 			switch {
@@ -90,6 +98,9 @@ func sources(r io.Reader) iter.Seq2[*source, error] {
 					return
 				}
 			case c.isJSON:
+				if how == asKubectl {
+					dropZeroFractions(c.text)
+				}
 				if !yield(jsonSource(c.text, c.start), nil) {
 					return
 				}

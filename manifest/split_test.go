@@ -50,6 +50,10 @@ func TestJSONStreams(t *testing.T) {
 		{"items at the margin", "{\"kind\":\"List\",\"items\":[\n" + a + ",\n" + b + "\n]}", []string{"2:1 Endpoints/a", "3:1 Endpoints/b"}},
 		{"mixed with YAML", a + " # a\n---\nkind: A\n---\n" + b, []string{"1:1 Endpoints/a", "3:1 A/ (other)", "5:1 Endpoints/b"}},
 		{"a trailing comma is YAML, as for kubectl", `{"kind":"A",}`, []string{"1:1 A/ (other)"}},
+		{"kubectl sends 80.0 as 80", `{"apiVersion":"v1","kind":"Endpoints","metadata":{"name":"\"1.0,","generation":80.00},"x":[1.05,1.0e1],"subsets":1.05}`, []string{
+			"line 1, column 104: subsets: expected a list, found the number 1.05",
+		}},
+		{"and leaves text alone", `{"apiVersion":"v1","kind":"Endpoints","metadata":{"name":"\"1.0,","generation":80.0}}`, []string{`1:1 Endpoints/"1.0,`}},
 		{"a missing comma", "{\"kind\":\"A\"\n \"x\":1}\n" + b, []string{
 			`line 2, column 2: invalid JSON: invalid character '"' after object key:value pair`, "3:1 Endpoints/b",
 		}},

@@ -52,6 +52,8 @@ func TestType(t *testing.T) {
 		{"nor is one of Kubernetes' own", typed("discovery.k8s.io/v1", "Endpoints"), `apiVersion: "discovery.k8s.io/v1" is not a known version of Endpoints: use v1`},
 		{"no version", `{"kind":"StatefulSet"}`, "apiVersion: missing: StatefulSet is in apps/v1"},
 		{"a kind in the wrong case", typed("apps/v1", "Statefulset"), `kind: "Statefulset" is spelled "StatefulSet"`},
+		{"a stray space", typed("v1", "Endpoints "), `kind: "Endpoints " cannot be a kind: use only A-Z, a-z, 0-9 and hyphens`},
+		{"a Cyrillic letter", typed("v1", "Endp\u043eints"), "kind: \"Endp\u043eints\" cannot be a kind: use only A-Z, a-z, 0-9 and hyphens"},
 		{"a placeholder could hide one of ours", typed("apps/v1", "${KIND}"), "kind: " + Unrendered("${KIND}").Error()},
 		{"a kind of the wrong type", `{"kind":["Pod"]}`, "kind: expected a string, found a list"},
 		{"keys are case-sensitive", `{"apiVersion":"v1","Kind":"Endpoints"}`, "not a Kubernetes object: it has no kind"},

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -100,6 +101,9 @@ func checkOtherKind(t metav1.TypeMeta) error {
 	if t.Kind == "" {
 		return &Error{Err: fmt.Errorf("%w: it has no kind", ErrNoKind)}
 	}
+	if strings.ContainsFunc(t.Kind, notInKind) {
+		return &Error{Field: "kind", Err: fmt.Errorf("%s cannot be a kind: use only A-Z, a-z, 0-9 and hyphens", Quote(t.Kind))}
+	}
 	if isCustom(t.APIVersion) {
 		return nil
 	}
@@ -116,6 +120,10 @@ func checkOtherKind(t metav1.TypeMeta) error {
 		}
 	}
 	return nil
+}
+
+func notInKind(r rune) bool {
+	return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 // isCustom reports whether apiVersion can belong to a custom resource, whose
