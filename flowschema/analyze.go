@@ -38,17 +38,17 @@ func (f Finding) String() string { return printable(f.Schema) + ": " + f.Field +
 type Problem string
 
 const (
-	// Dangling: the schema's priority level is not among those given to
+	// Dangling means that the schema's priority level is not among those given to
 	// [WithPriorityLevels]. The schema takes no further part in the analysis.
 	Dangling Problem = "dangling"
-	// NoRules: the schema has no rules, and so never wins.
+	// NoRules means that the schema has no rules, and so never wins.
 	NoRules Problem = "no rules"
-	// Shadowed: the schema never wins. Each of Others wins some request that it
-	// matches, and together they match them all.
+	// Shadowed means that the schema never wins. Each of Others wins some request
+	// that it matches, and together they match them all.
 	Shadowed Problem = "shadowed"
-	// Unlikely: the schema wins Request, but no ordinary request. Others, if any,
-	// take the ordinary ones that it matches. [CatchAll] is meant to be so, and is
-	// not reported.
+	// Unlikely means that the schema wins Request, but no ordinary request. Others,
+	// if any, take the ordinary ones that it matches. [CatchAll] is meant to be so,
+	// and is not reported.
 	//
 	// An ordinary request is one that a standard HTTP method and a path without
 	// empty segments give, and that is [Request.Classified]. Its sender is the
@@ -56,8 +56,8 @@ const (
 	// "system:authenticated", and has the groups of [ServiceAccountUser] if and only
 	// if it is that account.
 	Unlikely Problem = "unlikely"
-	// Tied: the schema and the one in Others have the same precedence and both match
-	// Request, so that only their names put the other first. One sender can be in
+	// Tied means that the schema and the one in Others have the same precedence and
+	// both match Request: only its name puts the other first. One sender can be in
 	// any groups at once, so rules for different groups do overlap.
 	Tied Problem = "tied"
 )

@@ -3,6 +3,7 @@ package flowschema_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -34,6 +35,35 @@ func drawContest(t *rapid.T) schemas {
 			}
 			set = append(set, *piece)
 		}
+	}
+	return set
+}
+
+// drawCrowd draws many schemas of one rule from very few names, so that they tie
+// and cover one another in every way.
+func drawCrowd(t *rapid.T) (set schemas) {
+	subjects := rapid.SampledFrom([]flowschema.Subject{
+		user("alice"), account("n", "a"), account("n", "*"), group("system:authenticated"), user("*"), account("n", "b"),
+		user("system:serviceaccount:n:"), user("system:anonymous"), group("system:unauthenticated"), group("dev"),
+		group("system:serviceaccounts"), group("system:serviceaccounts:n"), group("system:serviceaccounts:m"),
+	})
+	cast := rapid.SampledFrom(rapid.SliceOfN(subjects, 1, 4).Draw(t, "cast"))
+	list := func(entries ...string) string {
+		if rapid.IntRange(0, 3).Draw(t, "wildcard") == 3 {
+			return "*"
+		}
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(entries), 1, 3).Draw(t, "entries"), ",")
+	}
+	isResource := rapid.Bool().Draw(t, "isResource")
+	for i := range 14 - rapid.IntRange(0, 12).Draw(t, "fewer") {
+		var rule flowschema.Rule
+		if isResource {
+			rule = onResources(cast.Draw(t, "subject"), list("get", "list", "watch"), list("pods", "namespaces", "pods/log"), list("x", "y", ""))
+		} else {
+			rule = onPaths(cast.Draw(t, "subject"), list("get", "patch", "list"), list("/a/b", "/a", "/a/*", "/ab", "/a/b/", "/api/v1/*", "/api/v1/pods", "/"))
+		}
+		rule.Subjects = append(rule.Subjects, rapid.SliceOfN(cast, 0, 1).Draw(t, "more subjects")...)
+		set = append(set, schema(fmt.Sprint("s", i), rapid.Int32Range(5, 6).Draw(t, "precedence"), rule))
 	}
 	return set
 }
@@ -126,39 +156,45 @@ func (truth truth) problems(set scan) (problems []string) {
 }
 
 func TestAnalyzeAgreesWithBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		given := drawContest(t)
-		analysis, err := flowschema.Analyze(given)
-		if err != nil {
-			t.Fatal(err)
+	t.Run("varied", rapid.MakeCheck(func(t *rapid.T) { checkAnalysis(t, drawContest(t)) }))
+	t.Run("crowded", rapid.MakeCheck(func(t *rapid.T) {
+		for range 3 {
+			checkAnalysis(t, drawCrowd(t))
 		}
-		set := newScan(given)
-		if again, _ := flowschema.Analyze(set); !cmp.Equal(analysis, again) {
-			t.Fatalf("the order of the schemas matters:\n%s", cmp.Diff(analysis, again))
-		}
-		truth := bruteForce(t, set, analysis.Findings)
+	}))
+}
 
-		if len(analysis.Proofs) != len(truth.wins) {
-			t.Fatalf("proofs %v, but the winners are %v", analysis.Proofs, truth.wins)
+func checkAnalysis(t *rapid.T, given schemas) {
+	analysis, err := flowschema.Analyze(given)
+	if err != nil {
+		t.Fatal(err)
+	}
+	set := newScan(given)
+	if again, _ := flowschema.Analyze(set); !cmp.Equal(analysis, again) {
+		t.Fatalf("the order of the schemas matters:\n%s", cmp.Diff(analysis, again))
+	}
+	truth := bruteForce(t, set, analysis.Findings)
+
+	if len(analysis.Proofs) != len(truth.wins) {
+		t.Fatalf("proofs %v, but the winners are %v", analysis.Proofs, truth.wins)
+	}
+	for name, proof := range analysis.Proofs {
+		if flow, _ := set.Match(proof); flow.Schema != name || isOrdinary(proof) != truth.wins[name] {
+			t.Fatalf("the proof for %s goes to %s, or is not as ordinary as can be (%t): %#v", name, flow.Schema, truth.wins[name], proof)
 		}
-		for name, proof := range analysis.Proofs {
-			if flow, _ := set.Match(proof); flow.Schema != name || isOrdinary(proof) != truth.wins[name] {
-				t.Fatalf("the proof for %s goes to %s, or is not as ordinary as can be (%t): %#v", name, flow.Schema, truth.wins[name], proof)
-			}
+	}
+	var problems []string
+	for _, f := range analysis.Findings {
+		problem := f.Schema + " " + string(f.Problem)
+		if f.Problem == flowschema.Tied {
+			problem += " with " + f.Others[0]
 		}
-		var problems []string
-		for _, f := range analysis.Findings {
-			problem := f.Schema + " " + string(f.Problem)
-			if f.Problem == flowschema.Tied {
-				problem += " with " + f.Others[0]
-			}
-			problems = append(problems, problem)
-			truth.checkEvidence(t, set, f)
-		}
-		if diff := cmp.Diff(truth.problems(set), problems); diff != "" {
-			t.Fatalf("(-brute force +analysis):\n%s", diff)
-		}
-	})
+		problems = append(problems, problem)
+		truth.checkEvidence(t, set, f)
+	}
+	if diff := cmp.Diff(truth.problems(set), problems); diff != "" {
+		t.Fatalf("(-brute force +analysis):\n%s", diff)
+	}
 }
 
 func (truth truth) checkEvidence(t *rapid.T, set scan, f flowschema.Finding) {

@@ -53,6 +53,7 @@ func TestAnalyze(t *testing.T) {
 			"and an account has its groups",
 			append(flowschema.Builtin(), paths("z", 9500, account("n", "b"), "*")), []string{"z unlikely [service-accounts]"},
 		},
+		{"the anonymous are ordinary too", schemas{paths("a", 5, group("system:authenticated"), "*"), paths("z", 6, user("*"), "*")}, nil},
 		{"logs get no schema", schemas{schema("z", 0, onResources(alice, "get", "pods/log", "*"))}, []string{"z unlikely []"}},
 		{"a resource's path is no other URL", schemas{paths("z", 0, alice, "/api/v1/pods")}, []string{"z unlikely []"}},
 		{"catch-all can be shadowed", append(flowschema.Builtin()[10:], schema("a", 5, onPaths(user("*"), "*", "*"), onResources(user("*"), "*", "*", ",*"))), []string{"catch-all shadowed [a]"}},
