@@ -213,6 +213,19 @@ func ExampleFromAPI() {
 	// Output: db-0 <nil>
 }
 
+func ExampleStatefulSet_ToAPI() {
+	theirs := exampleSet().ToAPI()
+	fmt.Printf("%T %s\n", theirs, theirs.Name)
+	// Output: *v1.StatefulSet web
+}
+
+func ExampleSpecFromAPI() {
+	embedded := &appsv1.StatefulSetSpec{PodManagementPolicy: appsv1.ParallelPodManagement}
+	spec := statefulset.SpecFromAPI(embedded)
+	fmt.Println(spec.PodManagementPolicy == statefulset.Parallel, spec.ToAPI().PodManagementPolicy)
+	// Output: true Parallel
+}
+
 func ExampleAddToScheme() {
 	scheme := runtime.NewScheme()
 	if err := statefulset.AddToScheme(scheme); err != nil {
