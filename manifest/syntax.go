@@ -16,7 +16,11 @@ import (
 // syntaxError gives the place and the cause of the parser's error.
 func syntaxError(c chunk, err error) *Error {
 	reported, cause := cutLine(err)
-	start := faultyLine(c.text, reported)
+	start := 0
+	// A // comment above JSON passes for text, and the parser stumbles only later.
+	if !bytes.HasPrefix(c.text, []byte("//")) {
+		start = faultyLine(c.text, reported)
+	}
 	if at := templateNear(c.text, start); at >= 0 {
 		return &Error{Position: c.start.after(c.text[:at]), Err: decode.Unrendered(string(lineAt(c.text, at)))}
 	}

@@ -18,7 +18,7 @@ func TestSyntaxErrors(t *testing.T) {
 		one("an open bracket", "a: 1\nb: [x\nc: 1\nd: 2\ne: 3", "line 4, column 1: invalid YAML: did not find expected ',' or ']'"),
 		one("Latin-1", "a: 1\nb: 2\n# caf\xe9 noir\nd: 2\ne: 3", "line 5, column 1: invalid YAML: invalid trailing UTF-8 octet: save the file as UTF-8 text"),
 		one("a Markdown fence", "a: 1\nb: 2\nc: 3\nd: 4\n```", "line 7, column 1: invalid YAML: found character that cannot start any token: remove the Markdown fence"),
-		one("a comment of another language", "// a\nb: 2\nc: 3\nd: 4\ne: 5", "line 4, column 1: invalid YAML: mapping values are not allowed in this context: comments begin with #, not //"),
+		one("a comment of another language", "// a\n{\n\"b\": 2,\n\"c\": 3\n}", "line 3, column 1: invalid YAML: mapping values are not allowed in this context: comments begin with #, not //"),
 		one("text from a web page", "a:\u00a01\nb: 2\nc: 3\nd: 4\ne: 5",
 			"line 4, column 1: invalid YAML: mapping values are not allowed in this context: replace the no-break space (U+00A0) in this line or the one before"),
 		one("a template that parses as YAML", "kind: C\na: 1\nb: {{ .Values.b }}\nc: 1\nd: 2", "line 5, column 4: "+unrendered("{{ .Values.b }}")),
