@@ -173,7 +173,8 @@ func (c *classifier) classify(r request) (request, error) {
 	if out.Want.FlowSchema == "" || out.Want.PriorityLevel == "" {
 		return r, errors.New("the server used a schema or a level of an earlier case")
 	}
-	if len(running) > 0 {
+	// An earlier answer without a distinguisher says "not recorded", and stays so.
+	if len(running) > 0 && (r.Want == flow{} || r.Want.Distinguisher != nil) {
 		out.Want.Distinguisher = distinguisher((<-running).Body, out.Want)
 	}
 	log, err := io.ReadAll(c.log)

@@ -100,7 +100,7 @@ func (c *classifier) replace(collection string, wanted []object) ([]object, erro
 	}
 	for _, o := range wanted {
 		if builtin := c.builtin[collection+"/"+nameOf(o)]; builtin == nil {
-			err = c.Call(http.MethodPost, collection, o, nil)
+			err = c.add(collection, o)
 		} else if o["spec"] != nil && !reflect.DeepEqual(o["spec"], builtin["spec"]) {
 			err = fmt.Errorf("%q is built in, with another spec: leave it out", nameOf(o))
 		}
@@ -113,6 +113,19 @@ func (c *classifier) replace(collection string, wanted []object) ([]object, erro
 		c.names[lookup[string](o, "metadata", "uid")] = nameOf(o)
 	}
 	return stored, err
+}
+
+// add creates a level or a schema. It waits for a schema's status: in a burst of
+// changes the server writes that several times, and then pauses for a minute.
+func (c *classifier) add(collection string, o object) error {
+	if err := c.Call(http.MethodPost, collection, o, nil); err != nil || collection != flowSchemas {
+		return err
+	}
+	return await("the status of "+nameOf(o), func() (bool, error) {
+		var stored object
+		err := c.Get(collection+"/"+nameOf(o), &stored)
+		return danglingCondition(stored) != nil, err
+	})
 }
 
 func danglingCondition(schema object) object {

@@ -63,6 +63,9 @@ func (p *plane) layOut(c *planCase, namespace string) error {
 	metadata["namespace"], metadata["finalizers"] = namespace, []any{"example.com/hold"}
 	delete(metadata, "deletionTimestamp")
 	delete(status, "observedGeneration")
+	if status["collisionCount"] == nil {
+		status["collisionCount"] = 0 // the controller has set it, and it cannot be unset
+	}
 	for _, key := range []string{"currentRevision", "updateRevision"} {
 		status[key] = c.revisions[lookup[string](status, key)]
 	}
