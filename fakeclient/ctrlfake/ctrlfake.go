@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -68,6 +69,9 @@ func (i interceptors) updateSubresource(ctx context.Context, c client.Client, na
 		return c.SubResource(name).Update(ctx, obj, opts...)
 	}
 	options := new(client.SubResourceUpdateOptions).ApplyOptions(opts)
+	if name == server.Scale && options.SubResourceBody == nil {
+		return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")
+	}
 	call.request.Options = metav1.PatchOptions{DryRun: options.DryRun, FieldManager: options.FieldManager}
 	return call.send(i.server.Update, cmp.Or(options.SubResourceBody, obj))
 }
@@ -129,6 +133,9 @@ func newCall(ctx context.Context, c client.Client, obj client.Object, subresourc
 type verb func(server.Store, server.Request) (*unstructured.Unstructured, error)
 
 func (c *call) send(verb verb, body client.Object) (err error) {
+	if _, partial := body.(*metav1.PartialObjectMetadata); partial {
+		return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
+	}
 	if c.request.Object, err = server.Unstructured(body, c.request.BodyKind()); err != nil {
 		return err
 	}

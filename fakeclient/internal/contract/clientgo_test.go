@@ -9,6 +9,7 @@ import (
 	flowcontrolv1beta3 "k8s.io/api/flowcontrol/v1beta3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	applyautoscalingv1 "k8s.io/client-go/applyconfigurations/autoscaling/v1"
 	"k8s.io/client-go/kubernetes/fake"
 	typedappsv1 "k8s.io/client-go/kubernetes/typed/apps/v1"
@@ -109,4 +110,6 @@ func TestClientsetServesOlderFlowSchemas(t *testing.T) {
 	if got := must(schemas.Create(t.Context(), schema, metav1.CreateOptions{}))(t).Spec.MatchingPrecedence; got != 1000 {
 		t.Errorf("the precedence is %d, want 1000", got)
 	}
+	_, err = schemas.Patch(t.Context(), "old", types.MergePatchType, []byte(`{"apiVersion":"flowcontrol.apiserver.k8s.io/v1"}`), metav1.PatchOptions{})
+	requireRefusal(t, err, metav1.StatusReasonBadRequest, "")
 }

@@ -77,6 +77,7 @@ func TestRuntimePatchesMetadataOnly(t *testing.T) {
 	partial.SetGroupVersionKind(kindOf[*appsv1.StatefulSet]())
 	before := client.MergeFrom(partial.DeepCopy())
 
+	requireRefusal(t, c.Update(t.Context(), partial), metav1.StatusReasonBadRequest, "")
 	partial.Labels = map[string]string{"tier": "not a label"}
 	requireRefusal(t, c.Patch(t.Context(), partial, before), metav1.StatusReasonInvalid, "metadata.labels")
 	partial.Labels, partial.Annotations = nil, map[string]string{"note": "n"}
@@ -89,6 +90,7 @@ func TestRuntimeScales(t *testing.T) {
 	c, set := runtimeWithWeb(t)
 	scale := &autoscalingv1.Scale{Spec: autoscalingv1.ScaleSpec{Replicas: -1}}
 	body := client.WithSubResourceBody(scale)
+	requireRefusal(t, c.SubResource("scale").Update(t.Context(), set), metav1.StatusReasonBadRequest, "")
 	requireRefusal(t, c.SubResource("scale").Update(t.Context(), set, body), metav1.StatusReasonInvalid, "spec.replicas")
 	scale.Spec.Replicas = 2
 	check(t, c.SubResource("scale").Update(t.Context(), set, body))

@@ -94,6 +94,8 @@ func (s *Server) Patch(store Store, r Request) (*unstructured.Unstructured, erro
 			return nil, err
 		case obj.GetName() != r.Name:
 			return nil, badRequest("the request is for %q, and the patched object is called %q", r.Name, obj.GetName())
+		case obj.GroupVersionKind() != r.Kind:
+			return nil, badRequest("the request is for %q, and the patched object is %q", r.Kind, obj.GroupVersionKind())
 		case creates:
 			return w.create(obj)
 		}
