@@ -1,6 +1,7 @@
 package admission_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -12,7 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/endpoints"
@@ -41,7 +41,9 @@ func asUnstructured(t testing.TB, data []byte) runtime.Object {
 	t.Helper()
 	obj := &unstructured.Unstructured{}
 	if data != nil {
-		if err := utiljson.Unmarshal(data, &obj.Object); err != nil {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber() // 80.0 is not 80 to the server
+		if err := decoder.Decode(&obj.Object); err != nil {
 			t.Fatal(err)
 		}
 	}

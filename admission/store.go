@@ -44,7 +44,7 @@ func storeStatefulSet(op operation, set, old *statefulset.StatefulSet, maxUnavai
 		return
 	}
 	set.ObjectMeta = meta.Updated(set.ObjectMeta, &old.ObjectMeta)
-	prepare.Spec(&old.Spec, &old.Spec, maxUnavailableOff)
+	prepare.Old(&old.Spec, maxUnavailableOff)
 	if op == updateStatus {
 		set.Spec = old.Spec
 		return

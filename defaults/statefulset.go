@@ -43,9 +43,11 @@ func updateStrategy(strategy *statefulset.UpdateStrategy) {
 		strategy.Type = statefulset.RollingUpdate
 		fillPointer(&strategy.RollingUpdate, statefulset.RollingUpdateStrategy{})
 	}
-	if rolling := strategy.RollingUpdate; rolling != nil && strategy.Type == statefulset.RollingUpdate {
+	if rolling := strategy.RollingUpdate; rolling != nil {
 		fillPointer(&rolling.Partition, 0)
-		fillPointer(&rolling.MaxUnavailable, intstr.FromInt32(statefulset.DefaultMaxUnavailable))
+		if strategy.Type == statefulset.RollingUpdate {
+			fillPointer(&rolling.MaxUnavailable, intstr.FromInt32(statefulset.DefaultMaxUnavailable))
+		}
 	}
 }
 

@@ -10,17 +10,18 @@ import (
 )
 
 // PodTemplate returns the errors for a pod template at path in another resource;
-// a nil path is the root. The template is checked as a pod made from it would be,
-// so it may have any restartPolicy, and must have a valid hostname. Fields are
-// spelt as under [ObjectPaths].
+// a nil path is the root. It must be valid as the template of any workload, and so
+// must a pod made from it. Unlike a StatefulSet's, it may have any restartPolicy,
+// and needs a valid hostname. Fields are spelt as under [ObjectPaths].
 func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Option) field.ErrorList {
 	if template == nil {
 		return nilObject()
 	}
 	r, p := startEmbedded(opts), report.Under(path)
-	template = pod.Without(template, pod.AllGates)
+	template = pod.Without(template, pod.NoGates)
 	checker := pod.Checker{Collector: &r.Collector}
-	checker.Template(p, nil, template)
+	checker.Metadata(p, template)
+	checker.Spec(p, nil, template)
 	pod.AsPod(&r.Collector, p, template)
 	return r.Errors
 }

@@ -22,6 +22,7 @@ func Endpoints(e *endpoints.Endpoints, opts ...Option) field.ErrorList {
 	r := start(opts)
 	endpointsMeta().Create(&r.Collector, &e.ObjectMeta)
 	r.subsets(e.Subsets)
+	r.finishCreate(&e.ObjectMeta)
 	return verdict(r, e, nil, endpointsBreaches)
 }
 

@@ -21,6 +21,7 @@ func FlowSchema(schema *flowschema.FlowSchema, opts ...Option) field.ErrorList {
 	r := start(opts)
 	flowSchemaMeta().Create(&r.Collector, &schema.ObjectMeta)
 	r.flowSchemaSpec(schema.Name, &schema.Spec)
+	r.finishCreate(&schema.ObjectMeta)
 	return verdict(r, schema, nil, flowSchemaBreaches)
 }
 
@@ -43,9 +44,7 @@ func FlowSchemaStatusUpdate(schema, old *flowschema.FlowSchema, opts ...Option) 
 		return nilObject()
 	}
 	r := start(opts)
-	kept := flowSchemaMeta()
-	kept.FixedName = true
-	kept.Update(&r.Collector, &old.ObjectMeta, &old.ObjectMeta)
+	meta.Kept(&r.Collector, &old.ObjectMeta)
 	r.flowSchemaStatus(&schema.Status)
 	return verdict(r, schema, old, flowSchemaStatusBreaches)
 }

@@ -3,10 +3,7 @@ package validation
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/kuberules/kuberules/internal/options"
-	"github.com/kuberules/kuberules/internal/report"
 )
 
 // An Option changes what is checked or how it is reported. Nil does nothing.
@@ -39,19 +36,4 @@ func WithoutMaxUnavailable() Option {
 // results with and without this option pair up by position.
 func ObjectPaths() Option {
 	return func(set *options.Set) { set.ObjectPaths = true }
-}
-
-// run is the state of one call.
-type run struct {
-	report.Collector
-	options options.Set
-}
-
-func start(opts []Option) *run {
-	set := options.Apply(opts)
-	return &run{report.Collector{ObjectPaths: set.ObjectPaths}, set}
-}
-
-func nilObject() field.ErrorList {
-	return field.ErrorList{{Type: field.ErrorTypeRequired, BadValue: "", Detail: "an argument is nil: pass an object"}}
 }

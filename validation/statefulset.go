@@ -28,6 +28,7 @@ func StatefulSet(set *statefulset.StatefulSet, opts ...Option) field.ErrorList {
 	r := start(opts)
 	statefulSetMeta().Create(&r.Collector, &set.ObjectMeta)
 	r.newSpec(report.Root("spec"), &set.Spec)
+	r.finishCreate(&set.ObjectMeta)
 	return verdict(r, set, nil, statefulSetBreaches)
 }
 
@@ -37,7 +38,7 @@ func (r *run) newSpec(p *report.Path, spec *statefulset.Spec) {
 		r.DNSLabel(p.Child("serviceName"), spec.ServiceName)
 	}
 	if r.selector(p, spec) {
-		r.template(p, spec, pod.AllGates, 0)
+		r.template(p, spec, inheritance{})
 	}
 	r.templateLimits(p.Child("template").Child("spec"), &spec.Template.Spec)
 	for i := range spec.VolumeClaimTemplates {
@@ -112,11 +113,24 @@ func (r *run) selector(spec *report.Path, s *statefulset.Spec) bool {
 	return true
 }
 
-// template checks the pod template without the fields of closed gates, and
-// returns the legacy faults that it has.
-func (r *run) template(spec *report.Path, s *statefulset.Spec, closed pod.Gates, forgiven pod.Legacy) pod.Legacy {
-	checker := pod.Checker{Collector: &r.Collector, Claims: s.VolumeClaimTemplates, OwnIdentity: true, Forgiven: forgiven}
-	checker.Template(spec.Child("template"), spec.Child("volumeClaimTemplates"), pod.Without(&s.Template, closed))
+// inheritance is what the pod template of an update is spared because of the old
+// object. A new object has the zero value.
+type inheritance struct {
+	open     pod.Gates
+	forgiven pod.Legacy
+	// broken is set if the old spec has other faults. Then the server does not look
+	// into the new pod spec at all.
+	broken bool
+}
+
+// template checks the pod template, and returns the legacy faults that it has.
+func (r *run) template(spec *report.Path, s *statefulset.Spec, inherited inheritance) pod.Legacy {
+	p, template := spec.Child("template"), pod.Without(&s.Template, inherited.open)
+	checker := pod.Checker{Collector: &r.Collector, Claims: s.VolumeClaimTemplates, OwnIdentity: true, Forgiven: inherited.forgiven}
+	checker.Metadata(p, template)
+	if !inherited.broken {
+		checker.Spec(p, spec.Child("volumeClaimTemplates"), template)
+	}
 	return checker.Seen
 }
 

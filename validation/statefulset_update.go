@@ -24,11 +24,10 @@ func StatefulSetUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.
 	r := start(opts)
 	statefulSetMeta().Update(&r.Collector, &set.ObjectMeta, &old.ObjectMeta)
 
-	forgiven, oldIsValid := inheritance(&old.Spec)
 	p := report.Root("spec")
 	r.settings(p, &set.Spec, !r.options.MaxUnavailableOff || prepare.MaxUnavailable(&old.Spec) != nil)
-	if r.selector(p, &set.Spec) && oldIsValid {
-		r.template(p, &set.Spec, prepare.ClosedGates(&old.Spec), forgiven)
+	if r.selector(p, &set.Spec) {
+		r.template(p, &set.Spec, inheritFrom(&old.Spec))
 	}
 	r.templateLimits(p.Child("template").Child("spec"), &set.Spec.Template.Spec)
 
@@ -38,16 +37,23 @@ func StatefulSetUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.
 	return verdict(r, set, old, statefulSetBreaches)
 }
 
-// inheritance returns the legacy faults of an existing set, and whether it has no
-// others. If it has, the server does not look into the template of an update.
-func inheritance(old *statefulset.Spec) (legacy pod.Legacy, valid bool) {
-	var r run
-	r.settings(nil, old, true)
-	if r.selector(nil, old) {
-		legacy = r.template(nil, old, prepare.ClosedGates(old), pod.AllLegacy)
+func inheritFrom(old *statefulset.Spec) inheritance {
+	inherited := inheritance{open: prepare.OpenGates(old)}
+	check := func() (legacy pod.Legacy, broken bool) {
+		var r run
+		r.settings(nil, old, true)
+		if r.selector(nil, old) {
+			legacy = r.template(nil, old, inherited)
+		}
+		r.templateLimits(nil, &old.Template.Spec)
+		return legacy, len(r.Errors) > 0
 	}
-	r.templateLimits(nil, &old.Template.Spec)
-	return legacy, len(r.Errors) == 0
+	var broken bool
+	if inherited.forgiven, broken = check(); inherited.forgiven != 0 {
+		_, broken = check()
+	}
+	inherited.broken = broken
+	return inherited
 }
 
 func describe(changed []changes.Change) string {

@@ -21,7 +21,7 @@ func (r *run) warnStatefulSet(set, old *statefulset.StatefulSet) {
 		oldSpec, claimSpec = &old.Spec, report.ClaimSpecOnUpdate
 	}
 	p, spec := report.Root("spec"), &set.Spec
-	template := pod.Without(&spec.Template, prepare.ClosedGates(oldSpec))
+	template := pod.Without(&spec.Template, prepare.OpenGates(oldSpec))
 
 	pod.Warn(&r.Collector, p.Child("template"), template)
 	if old != nil && len(r.Warnings) > 0 && !r.specChanged(spec, oldSpec) {
@@ -40,13 +40,14 @@ func (r *run) warnStatefulSet(set, old *statefulset.StatefulSet) {
 	r.adviseReleaseLabels(p, spec)
 	r.adviseClaims(p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	r.advisePods(p.Child("template"), template)
-	pod.WarnDropped(&r.Collector, p.Child("template"), &spec.Template, prepare.ClosedGates(oldSpec))
+	pod.WarnDropped(&r.Collector, p.Child("template"), &spec.Template, prepare.OpenGates(oldSpec))
 }
 
 func (r *run) specChanged(spec, old *statefulset.Spec) bool {
-	spec = spec.DeepCopy()
+	spec, old = spec.DeepCopy(), old.DeepCopy()
+	prepare.Old(old, r.options.MaxUnavailableOff)
 	prepare.Spec(spec, old, r.options.MaxUnavailableOff)
-	return !quantity.DeepEqual(spec, prepare.Stored(old, r.options.MaxUnavailableOff))
+	return !quantity.DeepEqual(spec, old)
 }
 
 func statefulSetBreaches(c *report.Collector, set *statefulset.StatefulSet) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -38,21 +39,21 @@ func (k Kind) Create(c *report.Collector, sent *metav1.ObjectMeta) {
 		c.NotNegative(p.Child("generation"), sent.Generation)
 	}
 	contents(c, p, sent)
+	finalizerDomains(c, p.Child("finalizers"), sent.Finalizers)
 }
 
 // Update checks the metadata of an update, as the client sent it.
 func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 	p := report.Root("metadata")
 	m := Updated(*sent, old)
-	if !k.FixedName {
-		k.names(c, p, m.Name, m.GenerateName)
+	if k.FixedName {
+		urlNames(c, p, &m)
 	} else {
-		c.Present(p.Child("name"), m.Name, "the name of the object to update")
-		if strings.ContainsAny(m.GenerateName, "/%") {
-			c.Invalid(p.Child("generateName"), m.GenerateName, `remove "/" and "%%": a name is part of a URL`)
-		}
+		k.names(c, p, m.Name, m.GenerateName)
+		URLPrefix(c, &m)
 	}
 	contents(c, p, &m)
+	finalizerDomains(c, p.Child("finalizers"), m.Finalizers)
 
 	unchanged(c, p.Child("name"), m.Name, old.Name)
 	if k.Namespaced && m.Namespace != "" && old.Namespace != "" {
@@ -62,6 +63,28 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 		unchanged(c, p.Child("uid"), string(m.UID), string(old.UID))
 	}
 	deletion(c, p, &m, old)
+}
+
+// Kept checks the metadata of an object whose update cannot change it.
+func Kept(c *report.Collector, old *metav1.ObjectMeta) {
+	urlNames(c, report.Root("metadata"), old)
+	contents(c, report.Root("metadata"), old)
+}
+
+// urlNames is the least that the server asks of any object's names.
+func urlNames(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
+	c.Present(p.Child("name"), m.Name, "the name of the object to update")
+	c.Reasons(p.Child("name"), m.Name, path.IsValidPathSegmentName(m.Name))
+	URLPrefix(c, m)
+}
+
+// URLPrefix requires a generateName that can be part of a URL. A name's format does
+// not ensure that, as it overlooks the character before a final dash. For a new
+// object the server checks this last, and only if all else is well.
+func URLPrefix(c *report.Collector, m *metav1.ObjectMeta) {
+	if m.GenerateName != "" {
+		c.Reasons(report.Root("metadata").Child("generateName"), m.GenerateName, path.IsValidPathSegmentPrefix(m.GenerateName))
+	}
 }
 
 func (k Kind) names(c *report.Collector, p *report.Path, name, prefix string) {
@@ -106,17 +129,27 @@ func contents(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	Labels(c, p.Child("labels"), m.Labels)
 	Annotations(c, p.Child("annotations"), m.Annotations)
 	owners(c, p.Child("ownerReferences"), m.OwnerReferences)
-	Finalizers(c, p.Child("finalizers"), m.Finalizers)
+	finalizerNames(c, p.Child("finalizers"), m.Finalizers)
 }
 
 // Finalizers checks a list of finalizers.
 func Finalizers(c *report.Collector, p *report.Path, finalizers []string) {
+	finalizerNames(c, p, finalizers)
+	finalizerDomains(c, p, finalizers)
+}
+
+func finalizerDomains(c *report.Collector, p *report.Path, finalizers []string) {
 	for i, name := range finalizers {
-		c.QualifiedName(p.OddIndex(report.NoIndex, i), name)
 		standard := name == "kubernetes" || name == metav1.FinalizerOrphanDependents || name == metav1.FinalizerDeleteDependents
 		if !standard && !strings.Contains(name, "/") {
 			c.Invalid(p.Index(i), name, `put a domain in front, as in "example.com/cleanup"`)
 		}
+	}
+}
+
+func finalizerNames(c *report.Collector, p *report.Path, finalizers []string) {
+	for i, name := range finalizers {
+		c.QualifiedName(p.OddIndex(report.NoIndex, i), name)
 	}
 	if slices.Contains(finalizers, metav1.FinalizerOrphanDependents) && slices.Contains(finalizers, metav1.FinalizerDeleteDependents) {
 		c.Invalid(p, slices.Clone(finalizers), "%q and %q contradict each other: keep one", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents)

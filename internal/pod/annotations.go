@@ -13,7 +13,7 @@ import (
 )
 
 // annotations checks those annotations that the server reads.
-func (k *Checker) annotations(p, spec *report.Path, annotations map[string]string) {
+func (k *Checker) annotations(p *report.Path, annotations map[string]string) {
 	var special []string
 	for key := range annotations {
 		if isSpecialAnnotation(key) {
@@ -47,7 +47,6 @@ func (k *Checker) annotations(p, spec *report.Path, annotations map[string]strin
 			k.seccompAnnotation(p.OddKey(report.DottedKey, key), value)
 		}
 	}
-	k.profilesAgree(spec, annotations)
 }
 
 const (

@@ -30,18 +30,23 @@ type Checker struct {
 	spec *corev1.PodSpec
 	// volumes holds the volumes that have no fault; only they can be mounted.
 	volumes        map[string]volumeUse
+	isEmptyDir     map[string]bool
 	resourceClaims sets.Set[string]
 }
 
-// Template checks the template at p. claims is the path of k.Claims.
-func (k *Checker) Template(p, claims *report.Path, template *corev1.PodTemplateSpec) {
+// Metadata checks the labels and annotations of the template at p.
+func (k *Checker) Metadata(p *report.Path, template *corev1.PodTemplateSpec) {
 	k.spec = &template.Spec
-	metadata, spec := p.Odd(report.TemplateMetadata), p.Child("spec")
-
+	metadata := p.Odd(report.TemplateMetadata)
 	meta.Labels(k.Collector, metadata.Child("labels"), template.Labels)
 	meta.Annotations(k.Collector, metadata.Child("annotations"), template.Annotations)
-	k.annotations(metadata.Child("annotations"), spec, template.Annotations)
+	k.annotations(metadata.Child("annotations"), template.Annotations)
+}
 
+// Spec checks the spec of the template at p. claims is the path of k.Claims.
+func (k *Checker) Spec(p, claims *report.Path, template *corev1.PodTemplateSpec) {
+	k.spec = &template.Spec
+	spec := p.Child("spec")
 	k.allVolumes(spec.Child("volumes"), claims)
 	k.podResourceClaims(spec.Child("resourceClaims"))
 	k.allContainers(spec)
@@ -53,6 +58,7 @@ func (k *Checker) Template(p, claims *report.Path, template *corev1.PodTemplateS
 	k.hostNamespaces(spec)
 	k.podSecurity(spec.Child("securityContext"), k.spec.SecurityContext)
 	k.operatingSystem(spec)
+	k.profilesAgree(spec, template.Annotations)
 }
 
 func (k *Checker) lifetime(p *report.Path) {

@@ -68,14 +68,14 @@ func (k *Checker) allContainers(spec *report.Path) {
 		case at.role == ephemeralRole:
 			k.ephemeralContainer(p, c)
 		case at.role == initRole && !isSidecar(c):
-			k.restartRules(p, c)
+			k.restartPolicy(p, at.role, c)
 			k.forbid(p, "only an init container with restartPolicy Always runs long enough for this",
 				member{"lifecycle", c.Lifecycle != nil},
 				member{"livenessProbe", c.LivenessProbe != nil},
 				member{"readinessProbe", c.ReadinessProbe != nil},
 				member{"startupProbe", c.StartupProbe != nil})
 		default:
-			k.restartRules(p, c)
+			k.restartPolicy(p, at.role, c)
 			k.lifecycle(p.Child("lifecycle"), c.Lifecycle)
 			k.probes(p, c)
 		}

@@ -49,6 +49,29 @@ func isLinuxSignal(signal string) bool {
 	return ok && slices.Contains(known, name)
 }
 
+// hasOwnRestartPolicy does not count what makes an init container a sidecar.
+func hasOwnRestartPolicy(r role, c *corev1.Container) bool {
+	return c.RestartPolicy != nil && (r != initRole || !isSidecar(c))
+}
+
+func (k *Checker) restartPolicy(p *report.Path, r role, c *corev1.Container) {
+	const reason = "this needs the feature gate ContainerRestartRules"
+	hasRules := len(c.RestartPolicyRules) > 0
+	if hasOwnRestartPolicy(r, c) || (c.RestartPolicy != nil && hasRules) {
+		k.Seen |= ownRestartPolicy
+	}
+	switch {
+	case k.Forgiven&ownRestartPolicy != 0:
+		k.restartRules(p, c)
+	case r != initRole:
+		k.forbid(p, reason, member{"restartPolicy", c.RestartPolicy != nil})
+	case isSidecar(c):
+		k.forbid(p, reason, member{"restartPolicyRules", hasRules})
+	default:
+		report.NilOrOneOf(k.Collector, p.Child("restartPolicy"), c.RestartPolicy, corev1.ContainerRestartPolicyAlways)
+	}
+}
+
 func (k *Checker) restartRules(p *report.Path, c *corev1.Container) {
 	const maxRules, maxCodes = 20, 255
 	rules := c.RestartPolicyRules
@@ -82,9 +105,29 @@ func (k *Checker) fileKeyRef(p *report.Path, ref *corev1.FileKeySelector) {
 	if k.Present(p.Child("volumeName"), ref.VolumeName, "the name of a volume") {
 		k.DNSLabel(p.Child("volumeName"), ref.VolumeName)
 	}
+	if isEmptyDir, exists := k.emptyDirs()[ref.VolumeName]; !exists {
+		k.NotFound(p.Child("volumeName"), ref.VolumeName, "name an emptyDir volume")
+	} else if !isEmptyDir {
+		k.Invalid(p.Child("volumeName"), ref.VolumeName, "name an emptyDir volume")
+	}
 	if k.Present(p.Child("path"), ref.Path, "the file's path in the volume") {
 		k.noClimbing(p.Child("path"), ref.Path)
 	}
+}
+
+// emptyDirs says of each volume, valid or not, whether it is an emptyDir.
+func (k *Checker) emptyDirs() map[string]bool {
+	if k.isEmptyDir == nil {
+		k.isEmptyDir = map[string]bool{}
+		for i := range k.spec.Volumes {
+			v := &k.spec.Volumes[i]
+			k.isEmptyDir[v.Name] = v.EmptyDir != nil || v.VolumeSource == corev1.VolumeSource{}
+		}
+		for i := range k.Claims {
+			k.isEmptyDir[k.Claims[i].Name] = false
+		}
+	}
+	return k.isEmptyDir
 }
 
 func (k *Checker) imageVolume(p *report.Path, source *corev1.ImageVolumeSource) {

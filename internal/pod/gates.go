@@ -23,11 +23,9 @@ const (
 	hostnameOverride
 	imageVolume
 	podCertificateRequest
-	// initContainerAnnotations is no gate, but is dropped like one that never opens.
-	initContainerAnnotations
 
-	// AllGates is what the server drops from a new object.
-	AllGates = ^Gates(0)
+	// NoGates is what is open to a new object.
+	NoGates Gates = 0
 )
 
 func (g Gates) name() string {
@@ -37,70 +35,93 @@ func (g Gates) name() string {
 	}[bits.TrailingZeros(uint(g))]
 }
 
-// Closed returns the gates whose fields are dropped from an update of old.
-func Closed(old *corev1.PodTemplateSpec) Gates { return ^usedGates(old) | initContainerAnnotations }
-
-func usedGates(template *corev1.PodTemplateSpec) Gates {
+// Open returns the gates that an existing template holds open for its updates.
+func Open(old *corev1.PodTemplateSpec) Gates {
 	var w gateWalker
-	w.walk(nil, template)
+	w.spec(nil, &old.Spec)
 	return w.used
 }
 
-// Drop removes the fields of the given gates from template.
-func Drop(template *corev1.PodTemplateSpec, gates Gates) {
-	w := gateWalker{drop: gates}
-	w.walk(nil, template)
+// Drop removes from template the fields of all gates but the open ones.
+func Drop(template *corev1.PodTemplateSpec, open Gates) {
+	DropAnnotations(template)
+	w := gateWalker{open: open, drop: true}
+	w.spec(nil, &template.Spec)
 }
 
 // Without returns template itself, or a copy if there is something to [Drop].
-func Without(template *corev1.PodTemplateSpec, gates Gates) *corev1.PodTemplateSpec {
-	if usedGates(template)&gates != 0 {
+func Without(template *corev1.PodTemplateSpec, open Gates) *corev1.PodTemplateSpec {
+	w := gateWalker{open: open}
+	if w.spec(nil, &template.Spec); w.closed || len(droppedAnnotations(template)) > 0 {
 		template = template.DeepCopy()
-		Drop(template, gates)
+		Drop(template, open)
 	}
 	return template
 }
 
 // WarnDropped warns of each field that [Drop] would remove from the template at p.
-func WarnDropped(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, gates Gates) {
-	w := gateWalker{warn: gates, collector: c}
-	w.walk(p, template)
+func WarnDropped(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, open Gates) {
+	for _, key := range droppedAnnotations(template) {
+		c.Warn(report.DroppedField, p.Child("metadata").Child("annotations").Key(key),
+			"the server drops this annotation without a word: use spec.initContainers")
+	}
+	w := gateWalker{open: open, warnings: c}
+	w.spec(p.Child("spec"), &template.Spec)
+}
+
+// DropAnnotations removes those that the server drops from any template, old or new.
+func DropAnnotations(template *corev1.PodTemplateSpec) {
+	for _, key := range droppedAnnotations(template) {
+		delete(template.Annotations, key)
+	}
+}
+
+func droppedAnnotations(template *corev1.PodTemplateSpec) []string {
+	var found []string
+	for _, key := range [...]string{
+		"pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
+		"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses",
+	} {
+		if _, ok := template.Annotations[key]; ok {
+			found = append(found, key)
+		}
+	}
+	return found
 }
 
 // gateWalker is the one list of gated fields, behind the functions above.
 type gateWalker struct {
-	used, drop, warn Gates
-	collector        *report.Collector
+	open     Gates
+	drop     bool
+	warnings *report.Collector
+
+	used   Gates
+	closed bool // a field of a closed gate was found
 }
 
 // found notes a gated field that is set, and says whether to remove it.
 func (w *gateWalker) found(gate Gates, p *report.Path) bool {
-	w.used |= gate
-	switch {
-	case w.warn&gate == 0:
-	case gate == initContainerAnnotations:
-		w.collector.Warn(report.DroppedField, p, "the server drops this annotation without a word: use spec.initContainers")
-	default:
-		WarnGate(w.collector, p, gate.name())
+	return w.foundIf(true, gate, p)
+}
+
+// foundIf is found for a field that holds its gate open only in some containers.
+func (w *gateWalker) foundIf(holdsOpen bool, gate Gates, p *report.Path) bool {
+	if holdsOpen {
+		w.used |= gate
 	}
-	return w.drop&gate != 0
+	if w.open&gate != 0 {
+		return false
+	}
+	w.closed = true
+	if w.warnings != nil {
+		WarnGate(w.warnings, p, gate.name())
+	}
+	return w.drop
 }
 
 // WarnGate warns that the server drops the field at p.
 func WarnGate(c *report.Collector, p *report.Path, gate string) {
 	c.Warn(report.DroppedField, p, "the server drops this without a word, as the feature gate %s is off: remove it, or turn the gate on", gate)
-}
-
-func (w *gateWalker) walk(p *report.Path, template *corev1.PodTemplateSpec) {
-	for _, key := range [...]string{
-		"pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
-		"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses",
-	} {
-		if _, ok := template.Annotations[key]; ok && w.found(initContainerAnnotations, p.Child("metadata").Child("annotations").Key(key)) {
-			delete(template.Annotations, key)
-		}
-	}
-	w.spec(p.Child("spec"), &template.Spec)
 }
 
 func (w *gateWalker) spec(p *report.Path, spec *corev1.PodSpec) {
@@ -126,10 +147,10 @@ func (w *gateWalker) spec(p *report.Path, spec *corev1.PodSpec) {
 }
 
 func (w *gateWalker) container(p *report.Path, r role, c *corev1.Container) {
-	if c.RestartPolicy != nil && (r != initRole || !isSidecar(c)) && w.found(containerRestartRules, p.Child("restartPolicy")) {
+	if hasOwnRestartPolicy(r, c) && w.foundIf(r != ephemeralRole, containerRestartRules, p.Child("restartPolicy")) {
 		c.RestartPolicy = nil
 	}
-	if len(c.RestartPolicyRules) > 0 && w.found(containerRestartRules, p.Child("restartPolicyRules")) {
+	if len(c.RestartPolicyRules) > 0 && w.foundIf(r == initRole, containerRestartRules, p.Child("restartPolicyRules")) {
 		c.RestartPolicyRules = nil
 	}
 	if l := c.Lifecycle; l != nil && l.StopSignal != nil && w.found(containerStopSignals, p.Child("lifecycle").Child("stopSignal")) {

@@ -12,11 +12,9 @@ const (
 	devicesInUserNamespace
 	hostNamespaceSysctl
 	indivisibleHugePages
+	ownRestartPolicy
 	seLinuxMountOption
 	tokenOutsideVolume
-
-	// AllLegacy forgives every one.
-	AllLegacy = ^Legacy(0)
 )
 
 // refuses notes that the template has the fault, and says whether to report it.

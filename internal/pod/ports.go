@@ -68,8 +68,11 @@ func (k *Checker) hostPorts(spec *report.Path, implied bool) {
 			}
 			spelt, clash := taken[s]
 			if clash && (!implied || !spelt || port.HostPort == 0) {
-				k.Duplicate(spec.Child(at.role.field()).Index(at.index).Child("ports").Index(i).Child("hostPort"),
-					s.port, "the pod takes this port of the node twice: use another")
+				p := spec.Child("containers").Index(at.index)
+				if at.role == initRole {
+					p = spec.Child("initContainers").OddIndex(report.AlwaysFirst, at.index)
+				}
+				k.Duplicate(p.Child("ports").Index(i).Child("hostPort"), s.port, "the pod takes this port of the node twice: use another")
 			}
 			taken[s] = spelt || port.HostPort != 0
 		}

@@ -49,6 +49,9 @@ func appArmorField(p *corev1.AppArmorProfile) profile {
 
 // profilesAgree compares the old annotations with the fields that replaced them.
 func (k *Checker) profilesAgree(spec *report.Path, annotations map[string]string) {
+	if len(annotations) == 0 {
+		return
+	}
 	ofPod := cmp.Or(k.spec.SecurityContext, &corev1.PodSecurityContext{})
 	if value, ok := annotations[seccompOfPod]; ok && ofPod.SeccompProfile != nil {
 		k.agree(spec.Child("securityContext").Child("seccompProfile"), seccompField(ofPod.SeccompProfile), seccompMeaning(value))
@@ -56,12 +59,15 @@ func (k *Checker) profilesAgree(spec *report.Path, annotations map[string]string
 	for at, c := range containers(k.spec) {
 		p := spec.Child(at.role.field()).Index(at.index).Child("securityContext")
 		own := cmp.Or(c.SecurityContext, &corev1.SecurityContext{})
-		if value, ok := annotations[seccompPrefix+c.Name]; ok && own.SeccompProfile != nil {
-			k.agree(p.Child("seccompProfile"), seccompField(own.SeccompProfile), seccompMeaning(value))
+		if own.SeccompProfile != nil {
+			if value, ok := annotations[seccompPrefix+c.Name]; ok {
+				k.agree(p.Child("seccompProfile"), seccompField(own.SeccompProfile), seccompMeaning(value))
+			}
 		}
-		inForce := cmp.Or(own.AppArmorProfile, ofPod.AppArmorProfile)
-		if value, ok := annotations[appArmorPrefix+c.Name]; ok && inForce != nil && !k.runsOn(corev1.Windows) {
-			k.agree(p.Child("appArmorProfile"), appArmorField(inForce), meaning(value))
+		if inForce := cmp.Or(own.AppArmorProfile, ofPod.AppArmorProfile); inForce != nil && !k.runsOn(corev1.Windows) {
+			if value, ok := annotations[appArmorPrefix+c.Name]; ok {
+				k.agree(p.Child("appArmorProfile"), appArmorField(inForce), meaning(value))
+			}
 		}
 	}
 }

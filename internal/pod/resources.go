@@ -63,10 +63,18 @@ func (k *Checker) resourceList(p *report.Path, list corev1.ResourceList, of scop
 		if isCounted(name) && !quantity.Whole(q) {
 			k.Invalid(p, spelling(q), "this resource cannot be split: use a whole number")
 		}
-		if isHugePages(name) && !inWholePages(name, q) && k.refuses(indivisibleHugePages) {
+		if isHugePages(name) && !inWholePages(name, q) && k.refusesPages(of) {
 			k.Invalid(p, spelling(q), `use a multiple of the page size, under a name such as "hugepages-2Mi"`)
 		}
 	}
+}
+
+// refusesPages does not count a fault of the pod's own resources as inherited.
+func (k *Checker) refusesPages(of scope) bool {
+	if of == ofPod {
+		return k.Forgiven&indivisibleHugePages == 0
+	}
+	return k.refuses(indivisibleHugePages)
 }
 
 func (k *Checker) requestsWithinLimits(p *report.Path, r *corev1.ResourceRequirements) {

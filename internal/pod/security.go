@@ -26,8 +26,8 @@ func (k *Checker) podSecurity(p *report.Path, s *corev1.PodSecurityContext) {
 	report.NilOrOneOf(k.Collector, p.Child("fsGroupChangePolicy"), s.FSGroupChangePolicy,
 		corev1.FSGroupChangeAlways, corev1.FSGroupChangeOnRootMismatch)
 
-	// MountOption needs the feature gate SELinuxMount.
-	if policy := s.SELinuxChangePolicy; policy != nil && (*policy != corev1.SELinuxChangePolicyMountOption || k.refuses(seLinuxMountOption)) {
+	// MountOption needs the feature gate SELinuxMount, or an old object with any policy.
+	if policy := s.SELinuxChangePolicy; policy != nil && (k.refuses(seLinuxMountOption) || *policy != corev1.SELinuxChangePolicyMountOption) {
 		report.OneOf(k.Collector, p.Child("seLinuxChangePolicy"), *policy, corev1.SELinuxChangePolicyRecursive)
 	}
 	k.sysctls(p.Child("sysctls"), s.Sysctls)

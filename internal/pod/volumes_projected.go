@@ -2,10 +2,12 @@ package pod
 
 import (
 	"cmp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/kind"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
@@ -25,7 +27,11 @@ func (k *Checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource
 		if token := source.ServiceAccountToken; token != nil {
 			k.tokenPath(p.OddIndex(report.TokenSource, i).Child("path"), token.Path)
 		}
-		for _, file := range projectedFiles(source) {
+		members := projectedFiles(source)
+		if len(members) > 1 {
+			k.Forbidden(p.Child("sources").Index(i), "give each source an entry of its own")
+		}
+		for _, file := range slices.Concat(members...) {
 			// The server forgets the token here, and only warns of its clashes.
 			if file.path == "" || file.origin == tokenOrigin {
 				continue
@@ -59,10 +65,6 @@ func (k *Checker) projection(p *report.Path, source *corev1.VolumeProjection) {
 	if s := source.PodCertificate; s != nil {
 		k.podCertificate(p.Child("podCertificate"), s)
 	}
-	if countSet(source.Secret != nil, source.ConfigMap != nil, source.DownwardAPI != nil,
-		source.ServiceAccountToken != nil, source.ClusterTrustBundle != nil, source.PodCertificate != nil) > 1 {
-		k.Forbidden(p, "give each source an entry of its own")
-	}
 }
 
 func (k *Checker) tokenPath(p *report.Path, path string) {
@@ -78,43 +80,38 @@ type file struct{ path, origin, object string }
 
 const tokenOrigin = "the service account token"
 
-func projectedFiles(source *corev1.VolumeProjection) []file {
-	var files []file
-	if s := source.Secret; s != nil {
-		files = appendKeyFiles(files, "Secret", s.Name, s.Items)
-	}
+// projectedFiles returns the files of each member that is set; normally that is one.
+func projectedFiles(source *corev1.VolumeProjection) [][]file {
+	var members [][]file
 	if s := source.ConfigMap; s != nil {
-		files = appendKeyFiles(files, "ConfigMap", s.Name, s.Items)
+		members = append(members, filesOfKeys("ConfigMap", s.Name, s.Items))
+	}
+	if s := source.Secret; s != nil {
+		members = append(members, filesOfKeys("Secret", s.Name, s.Items))
 	}
 	if s := source.DownwardAPI; s != nil {
-		files = appendDownwardFiles(files, s.Items)
+		members = append(members, filesOfFields(s.Items))
 	}
 	if s := source.ServiceAccountToken; s != nil {
-		files = append(files, file{path: s.Path, origin: tokenOrigin})
+		members = append(members, []file{{path: s.Path, origin: tokenOrigin}})
 	}
 	if s := source.ClusterTrustBundle; s != nil {
-		files = append(files, file{s.Path, "trust bundle", ptr.Deref(cmp.Or(s.Name, s.SignerName), "")})
+		members = append(members, []file{{s.Path, "trust bundle", ptr.Deref(cmp.Or(s.Name, s.SignerName), "")}})
 	}
 	if s := source.PodCertificate; s != nil {
-		for _, path := range []string{s.CredentialBundlePath, s.KeyPath, s.CertificateChainPath} {
-			if path != "" {
-				files = append(files, file{path: path, origin: "the pod certificate"})
-			}
-		}
+		members = append(members, []file{
+			{path: s.CredentialBundlePath, origin: "the pod's credential bundle"},
+			{path: s.KeyPath, origin: "the pod's key"},
+			{path: s.CertificateChainPath, origin: "the pod's certificate chain"},
+		})
 	}
-	return files
+	return members
 }
 
-func appendKeyFiles(files []file, origin, object string, items []corev1.KeyToPath) []file {
-	for _, item := range items {
-		files = append(files, file{item.Path, origin, object})
-	}
-	return files
+func filesOfKeys(origin, object string, items []corev1.KeyToPath) []file {
+	return kind.Map(items, func(item corev1.KeyToPath) file { return file{item.Path, origin, object} })
 }
 
-func appendDownwardFiles(files []file, items []corev1.DownwardAPIVolumeFile) []file {
-	for _, item := range items {
-		files = append(files, file{path: item.Path, origin: "the downward API"})
-	}
-	return files
+func filesOfFields(items []corev1.DownwardAPIVolumeFile) []file {
+	return kind.Map(items, func(item corev1.DownwardAPIVolumeFile) file { return file{path: item.Path, origin: "the downward API"} })
 }

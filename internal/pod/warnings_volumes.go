@@ -40,20 +40,23 @@ func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume
 
 func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
 	if s := v.ConfigMap; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, appendKeyFiles(nil, "ConfigMap", s.Name, s.Items))
+		warnOverlaps(c, p, v.Name, filesOfKeys("ConfigMap", s.Name, s.Items))
 	}
 	if s := v.Secret; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, appendKeyFiles(nil, "Secret", s.SecretName, s.Items))
+		warnOverlaps(c, p, v.Name, filesOfKeys("Secret", s.SecretName, s.Items))
 	}
 	if s := v.DownwardAPI; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, appendDownwardFiles(nil, s.Items))
+		warnOverlaps(c, p, v.Name, filesOfFields(s.Items))
 	}
 	if v.Projected == nil {
 		return
 	}
 	var files []file
 	for i := range v.Projected.Sources {
-		files = append(files, projectedFiles(&v.Projected.Sources[i])...)
+		members := projectedFiles(&v.Projected.Sources[i])
+		if first := slices.IndexFunc(members, func(files []file) bool { return files != nil }); first >= 0 {
+			files = append(files, members[first]...)
+		}
 	}
 	if slices.Contains(v.Projected.Sources, corev1.VolumeProjection{}) {
 		c.Warn(report.EmptyProjection, p, "volume %q has an empty entry in its sources: fill it in, or remove it", v.Name)
@@ -66,6 +69,7 @@ func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
 func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []file) {
 	// With a final slash, whatever lies in a directory sorts right behind it.
 	directory := func(f file) string { return strings.TrimRight(f.path, "/") + "/" }
+	files = slices.DeleteFunc(files, func(f file) bool { return f.path == "" })
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(directory(a), directory(b)) })
 
 	warned := map[[2]file]bool{}

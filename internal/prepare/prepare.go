@@ -10,15 +10,24 @@ import (
 	"github.com/kuberules/kuberules/statefulset"
 )
 
-// Spec defaults spec in place, and drops its fields behind disabled feature
-// gates. A gate that old uses stays open; old is nil for a new set.
+// Spec defaults the spec of a request in place, and drops its fields behind disabled
+// feature gates. A gate that old uses stays open; old is nil for a new set.
 func Spec(spec, old *statefulset.Spec, maxUnavailableOff bool) {
-	keep := !maxUnavailableOff || (MaxUnavailable(spec) != nil && MaxUnavailable(old) != nil)
-	defaults.StatefulSetSpec(spec)
-	if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil && !keep {
+	if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil && maxUnavailableOff && MaxUnavailable(old) == nil {
 		rolling.MaxUnavailable = nil
 	}
-	pod.Drop(&spec.Template, ClosedGates(old))
+	Old(spec, maxUnavailableOff)
+	pod.Drop(&spec.Template, OpenGates(old))
+}
+
+// Old makes spec, in place, what the server would read from its store.
+func Old(spec *statefulset.Spec, maxUnavailableOff bool) {
+	noDefault := maxUnavailableOff && MaxUnavailable(spec) == nil
+	defaults.StatefulSetSpec(spec)
+	if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil && noDefault {
+		rolling.MaxUnavailable = nil
+	}
+	pod.DropAnnotations(&spec.Template)
 
 	// The store does not tell an empty list from none, and this one shows in JSON.
 	for i := range spec.Template.Spec.Volumes {
@@ -28,20 +37,12 @@ func Spec(spec, old *statefulset.Spec, maxUnavailableOff bool) {
 	}
 }
 
-// Stored returns a copy of the spec of an existing set, as the server reads it.
-func Stored(old *statefulset.Spec, maxUnavailableOff bool) *statefulset.Spec {
-	stored := old.DeepCopy()
-	Spec(stored, old, maxUnavailableOff)
-	return stored
-}
-
-// ClosedGates returns the gates whose fields are dropped from an update of old,
-// or from a new set if old is nil.
-func ClosedGates(old *statefulset.Spec) pod.Gates {
+// OpenGates returns the gates whose fields an update of old keeps; none if old is nil.
+func OpenGates(old *statefulset.Spec) pod.Gates {
 	if old == nil {
-		return pod.AllGates
+		return pod.NoGates
 	}
-	return pod.Closed(&old.Template)
+	return pod.Open(&old.Template)
 }
 
 // MaxUnavailable returns that field of spec, which may be nil itself.

@@ -31,6 +31,9 @@ const (
 
 // Steps that the server adds, or puts elsewhere.
 const (
+	// AlwaysFirst is an element whose fault is reported for the first of the list.
+	AlwaysFirst Oddity = "[#]|[0]"
+
 	OverheadList          Oddity = ".overhead|.overhead.limits"
 	ShareProcessNamespace Oddity = ".shareProcessNamespace|.securityContext.shareProcessNamespace"
 	LimitUnderPod         Oddity = ".resources.limits[$]|[$].limits"

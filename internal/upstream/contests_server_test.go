@@ -1,0 +1,80 @@
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	kubeconform "github.com/yannh/kubeconform/pkg/validator"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/cluster"
+	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/manifest"
+	"github.com/kuberules/kuberules/statefulset"
+)
+
+// serverContests need a control plane: as the peer, and for kubeconform's schemas.
+func serverContests(b *testing.B) []contest {
+	if os.Getenv(cluster.ServerVariable) == "" {
+		b.Logf("two rows are left out: set %s", cluster.ServerVariable)
+		return nil
+	}
+	server, data := cluster.ForTest(b), recorded.BenchJSON(b, "statefulset")
+	set, text := recorded.Decode[statefulset.StatefulSet](b, data), must(yaml.JSONToYAML(data))
+	namespace := cmp.Or(set.Namespace, "default")
+	if err := server.EnsureNamespace(namespace); err != nil {
+		b.Fatal(err)
+	}
+	checker := must(kubeconform.New([]string{localSchema(b, server)}, kubeconform.Opts{Strict: true}))
+
+	return []contest{
+		{"`admission.Create` of a StatefulSet, against a dry run", 100,
+			func() bool { _, err := admission.Create(set); return err == nil },
+			func() bool {
+				return server.Call("POST", "/apis/apps/v1/namespaces/"+namespace+"/statefulsets?dryRun=All", json.RawMessage(data), nil) == nil
+			}},
+		{"YAML file to verdict, StatefulSet, against kubeconform", 0,
+			func() bool {
+				accepted := 0
+				for doc := range manifest.Read(bytes.NewReader(text)) {
+					if _, err := admission.Create(doc.Object); err == nil && len(doc.Unknown) == 0 {
+						accepted++
+					}
+				}
+				return accepted == 1
+			},
+			func() bool {
+				return checker.Validate("set.yaml", io.NopCloser(bytes.NewReader(text)))[0].Status == kubeconform.Valid
+			}},
+	}
+}
+
+// localSchema writes a strict JSON schema for StatefulSet, made from the server's
+// OpenAPI, and returns its path.
+func localSchema(b *testing.B, server *cluster.Client) string {
+	var openAPI struct {
+		Components struct {
+			Schemas map[string]map[string]any `json:"schemas"`
+		} `json:"components"`
+	}
+	if err := server.Get("/openapi/v3/apis/apps/v1", &openAPI); err != nil {
+		b.Fatal(err)
+	}
+	for _, definition := range openAPI.Components.Schemas {
+		if definition["properties"] != nil {
+			definition["additionalProperties"] = false
+		}
+	}
+	file := filepath.Join(b.TempDir(), "statefulset.json")
+	document := map[string]any{"$ref": "#/components/schemas/io.k8s.api.apps.v1.StatefulSet", "components": openAPI.Components}
+	if err := os.WriteFile(file, must(json.Marshal(document)), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	return file
+}
