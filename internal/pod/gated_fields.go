@@ -49,26 +49,13 @@ func isLinuxSignal(signal string) bool {
 	return ok && slices.Contains(known, name)
 }
 
-// hasOwnRestartPolicy does not count what makes an init container a sidecar.
-func hasOwnRestartPolicy(r role, c *corev1.Container) bool {
-	return c.RestartPolicy != nil && (r != initRole || !isSidecar(c))
-}
-
 func (k *Checker) restartPolicy(p *report.Path, r role, c *corev1.Container) {
-	const reason = "this needs the feature gate ContainerRestartRules"
-	hasRules := len(c.RestartPolicyRules) > 0
-	if hasOwnRestartPolicy(r, c) || (c.RestartPolicy != nil && hasRules) {
-		k.Seen |= ownRestartPolicy
+	if r == initRole && isSidecar(c) {
+		k.forbid(p, "a sidecar always restarts", member{"restartPolicyRules", len(c.RestartPolicyRules) > 0})
 	}
-	switch {
-	case k.Forgiven&ownRestartPolicy != 0:
+	// The server overlooks the rules of an init container that has no policy.
+	if r != initRole || c.RestartPolicy != nil {
 		k.restartRules(p, c)
-	case r != initRole:
-		k.forbid(p, reason, member{"restartPolicy", c.RestartPolicy != nil})
-	case isSidecar(c):
-		k.forbid(p, reason, member{"restartPolicyRules", hasRules})
-	default:
-		report.NilOrOneOf(k.Collector, p.Child("restartPolicy"), c.RestartPolicy, corev1.ContainerRestartPolicyAlways)
 	}
 }
 

@@ -147,7 +147,8 @@ func (w *gateWalker) spec(p *report.Path, spec *corev1.PodSpec) {
 }
 
 func (w *gateWalker) container(p *report.Path, r role, c *corev1.Container) {
-	if hasOwnRestartPolicy(r, c) && w.foundIf(r != ephemeralRole, containerRestartRules, p.Child("restartPolicy")) {
+	ownPolicy := c.RestartPolicy != nil && (r != initRole || !isSidecar(c))
+	if ownPolicy && w.foundIf(r != ephemeralRole, containerRestartRules, p.Child("restartPolicy")) {
 		c.RestartPolicy = nil
 	}
 	if len(c.RestartPolicyRules) > 0 && w.foundIf(r == initRole, containerRestartRules, p.Child("restartPolicyRules")) {

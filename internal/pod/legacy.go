@@ -12,7 +12,6 @@ const (
 	devicesInUserNamespace
 	hostNamespaceSysctl
 	indivisibleHugePages
-	ownRestartPolicy
 	seLinuxMountOption
 	tokenOutsideVolume
 )

@@ -1,6 +1,8 @@
 package pod
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -37,20 +39,22 @@ func (k *Checker) podResourceClaims(p *report.Path) {
 // claimUses checks a container's references to the pod's resource claims. Each is
 // to a whole claim or to one of its requests, and they may not overlap.
 func (k *Checker) claimUses(p *report.Path, uses []corev1.ResourceClaim) {
-	seen, inPart := map[corev1.ResourceClaim]bool{}, map[string]bool{}
+	seen, touched := map[string]bool{}, map[string]bool{}
 	for i, use := range uses {
 		p := p.Index(i)
 		if !k.Present(p, use.Name, "the name of one of the pod's resourceClaims") {
 			continue
 		}
-		inWhole := seen[corev1.ResourceClaim{Name: use.Name}]
-		if inWhole || seen[use] || (use.Request == "" && inPart[use.Name]) {
-			k.Duplicate(p, use.Name, "this overlaps an earlier entry: remove one")
-		}
-		if use.Request != "" && !inWhole {
+		key := use.Name
+		if use.Request != "" && !seen[use.Name] {
+			key += "/" + use.Request
 			k.DNSLabel(p.Child("request"), use.Request)
 		}
-		seen[use], inPart[use.Name] = true, true
+		if seen[key] || (use.Request == "" && touched[use.Name]) {
+			k.Duplicate(p, use.Name, "this overlaps an earlier entry: remove one")
+		}
+		claim, _, _ := strings.Cut(key, "/")
+		seen[key], touched[claim] = true, true
 		if !k.resourceClaims.Has(use.Name) {
 			k.NotFound(p, use.Name, "name one of the pod's resourceClaims")
 		}
