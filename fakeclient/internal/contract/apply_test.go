@@ -37,7 +37,7 @@ func TestApplyCreates(t *testing.T) {
 	forEachClient(t, func(t *testing.T, c clients) {
 		_, err := c.apply(t, "operator", config("replicas: -1", ""))
 		requireRefusal(t, err, metav1.StatusReasonInvalid, "spec.replicas")
-		c.requireNoSet(t, "web")
+		c.requireNoWeb(t)
 
 		got := must(c.apply(t, "operator", config("", "")))(t)
 		requireSummary(t, got, summary{Generation: 1, Replicas: 1, Containers: app})

@@ -36,7 +36,7 @@ func TestRefusedCreateStoresNothing(t *testing.T) {
 		for _, options := range []metav1.CreateOptions{{}, {DryRun: dryRun()}} {
 			_, err := c.sets.Create(t.Context(), set, options)
 			requireRefusal(t, err, metav1.StatusReasonInvalid, "spec.replicas")
-			c.requireNoSet(t, "web")
+			c.requireNoWeb(t)
 		}
 	})
 }
@@ -48,7 +48,7 @@ func TestDryCreateStoresNothing(t *testing.T) {
 		}
 		got := must(c.sets.Create(t.Context(), web(), metav1.CreateOptions{DryRun: dryRun()}))(t)
 		requireSummary(t, got, summary{Generation: 1, Replicas: 1, Containers: app})
-		c.requireNoSet(t, "web")
+		c.requireNoWeb(t)
 
 		_, err := c.sets.Create(t.Context(), web(), metav1.CreateOptions{DryRun: []string{"Some"}})
 		requireRefusal(t, err, metav1.StatusReasonInvalid, "dryRun")

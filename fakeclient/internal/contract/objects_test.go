@@ -40,9 +40,9 @@ func (c clients) requireStored(t *testing.T, want *appsv1.StatefulSet) {
 	}
 }
 
-func (c clients) requireNoSet(t *testing.T, name string) {
+func (c clients) requireNoWeb(t *testing.T) {
 	t.Helper()
-	_, err := c.sets.Get(t.Context(), name, metav1.GetOptions{})
+	_, err := c.sets.Get(t.Context(), "web", metav1.GetOptions{})
 	requireRefusal(t, err, metav1.StatusReasonNotFound, "")
 }
 

@@ -110,7 +110,7 @@ func TestRuntimeDeletesWithTheLastFinalizer(t *testing.T) {
 	check(t, c.Get(t.Context(), client.ObjectKeyFromObject(set), set))
 	set.Finalizers = nil
 	check(t, c.Update(t.Context(), set))
-	runtimeClients(c).requireNoSet(t, "web")
+	runtimeClients(c).requireNoWeb(t)
 }
 
 func TestRuntimeLeavesOtherStatusesToTheFake(t *testing.T) {
