@@ -72,9 +72,7 @@ func Diff[T runtime.Object](desired, live T, opts ...Option) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	if req.object.GetName() == "" && req.object.GetGenerateName() != "" {
-		req.object.SetName(req.old.GetName())
-	}
+	req.ignoreServerMetadata()
 
 	effect, check := InPlace, req
 	if req.needsRecreation() {
@@ -93,6 +91,17 @@ func Diff[T runtime.Object](desired, live T, opts ...Option) (Changes, error) {
 		effect = RollsPods
 	}
 	return Changes{Fields: fields, Effect: effect}, nil
+}
+
+// ignoreServerMetadata clears what a desired object has from being read from a
+// cluster, and an update could not change.
+func (r *request) ignoreServerMetadata() {
+	if r.object.GetName() == "" && r.object.GetGenerateName() != "" {
+		r.object.SetName(r.old.GetName())
+	}
+	r.object.SetUID("")
+	r.object.SetDeletionTimestamp(nil)
+	r.object.SetDeletionGracePeriodSeconds(nil)
 }
 
 func (r *request) needsRecreation() bool {

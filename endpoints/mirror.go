@@ -37,6 +37,8 @@ const (
 // One accident is not reproduced: to the controller, equal ports in two subsets
 // differ if they have an appProtocol.
 //
+// Each slice is owned by e, so the server takes it only if e has a UID.
+//
 // The result is nil when nothing would be mirrored: e is nil, has no addresses,
 // has the skip-mirror label or the leader-election annotation, or has subsets
 // that the server would not store. Validate e to tell the last from the others.

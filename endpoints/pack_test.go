@@ -184,8 +184,8 @@ func benchSubsets(tb testing.TB, n int) []endpoints.Subset {
 func TestPackAllocations(t *testing.T) {
 	for _, n := range []int{100, 10_000} {
 		in := benchSubsets(t, n)
-		if got := testing.AllocsPerRun(3, func() { endpoints.Pack(in) }); got >= 50 {
-			t.Errorf("%d addresses: %v allocations, want under 50", n, got)
+		if got := testing.AllocsPerRun(3, func() { endpoints.Pack(in) }); got > 60 { // 39 with Go 1.26, 52 with Go 1.24
+			t.Errorf("%d addresses: %v allocations, want at most 60", n, got)
 		}
 	}
 }

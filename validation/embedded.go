@@ -18,7 +18,7 @@ func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Opt
 		return nilObject()
 	}
 	r, p := startEmbedded(opts), report.Under(path)
-	template = pod.Without(template, pod.NoGates)
+	template = pod.Without(template, pod.NoGates, true)
 	checker := pod.Checker{Collector: &r.Collector}
 	checker.Metadata(p, template)
 	checker.Spec(p, nil, template)

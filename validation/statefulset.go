@@ -125,7 +125,7 @@ type inheritance struct {
 
 // template checks the pod template, and returns the legacy faults that it has.
 func (r *run) template(spec *report.Path, s *statefulset.Spec, inherited inheritance) pod.Legacy {
-	p, template := spec.Child("template"), pod.Without(&s.Template, inherited.open)
+	p, template := spec.Child("template"), pod.Without(&s.Template, inherited.open, r.ObjectPaths)
 	checker := pod.Checker{Collector: &r.Collector, Claims: s.VolumeClaimTemplates, OwnIdentity: true, Forgiven: inherited.forgiven}
 	checker.Metadata(p, template)
 	if !inherited.broken {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -116,6 +117,6 @@ func (r *run) adviseClaims(p *report.Path, claims []corev1.PersistentVolumeClaim
 
 func (r *run) advisePods(p *report.Path, template *corev1.PodTemplateSpec) {
 	refusals := report.Collector{ObjectPaths: true}
-	pod.AsPod(&refusals, p, template)
+	pod.AsPod(&refusals, p, template, appsv1.StatefulSetRevisionLabel, appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel)
 	r.WarnOf(report.PodRefused, refusals.Errors, "the server takes the set, and then refuses its pods")
 }

@@ -20,8 +20,8 @@ func (r *run) warnStatefulSet(set, old *statefulset.StatefulSet) {
 	if old != nil {
 		oldSpec, claimSpec = &old.Spec, report.ClaimSpecOnUpdate
 	}
-	p, spec := report.Root("spec"), &set.Spec
-	template := pod.Without(&spec.Template, prepare.OpenGates(oldSpec))
+	p, spec, open := report.Root("spec"), &set.Spec, prepare.OpenGates(oldSpec)
+	template := pod.Without(&spec.Template, open, r.ObjectPaths)
 
 	pod.Warn(&r.Collector, p.Child("template"), template)
 	if old != nil && len(r.Warnings) > 0 && !r.specChanged(spec, oldSpec) {
@@ -40,7 +40,7 @@ func (r *run) warnStatefulSet(set, old *statefulset.StatefulSet) {
 	r.adviseReleaseLabels(p, spec)
 	r.adviseClaims(p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	r.advisePods(p.Child("template"), template)
-	pod.WarnDropped(&r.Collector, p.Child("template"), &spec.Template, prepare.OpenGates(oldSpec))
+	pod.WarnDropped(&r.Collector, p.Child("template"), &spec.Template, open)
 }
 
 func (r *run) specChanged(spec, old *statefulset.Spec) bool {

@@ -24,7 +24,8 @@ func Name(m *metav1.ObjectMeta) string {
 // result shares maps and slices with m.
 func Created(m metav1.ObjectMeta) metav1.ObjectMeta {
 	m.Name = Name(&m)
-	m.UID, m.ResourceVersion, m.SelfLink = "", "", ""
+	m.UID, m.ResourceVersion = "", ""
+	m.SetSelfLink("")
 	m.CreationTimestamp, m.DeletionTimestamp, m.DeletionGracePeriodSeconds = metav1.Time{}, nil, nil
 	m.OwnerReferences = DistinctOwners(m.OwnerReferences)
 	return m

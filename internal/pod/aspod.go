@@ -2,6 +2,7 @@ package pod
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +14,8 @@ import (
 
 // AsPod applies the rules that a pod must meet and a template need not. The server
 // stores a template that breaks them, and then refuses every pod made from it.
-func AsPod(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec) {
+// addedLabels are the keys of the labels that a controller gives each pod.
+func AsPod(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, addedLabels ...string) {
 	k := Checker{Collector: c, spec: &template.Spec}
 	spec := p.Child("spec")
 
@@ -32,20 +34,20 @@ func AsPod(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec
 	if k.spec.HostNetwork {
 		k.hostPorts(spec, true)
 	}
-	k.mergedLabelKeys(spec, template.Labels)
+	k.mergedLabelKeys(spec, template.Labels, addedLabels)
 	k.impliedRequests(spec.Child("resources"))
 }
 
 // mergedLabelKeys looks ahead to the server's adding matchLabelKeys to the
 // selector beside them, which it does for each that the pod has as a label.
-func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string) {
+func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string, addedLabels []string) {
 	check := func(p *report.Path, selector *metav1.LabelSelector, keys []string) {
 		if len(keys) == 0 {
 			return
 		}
 		added := map[string]int{}
 		for _, key := range keys {
-			if _, ok := labels[key]; ok {
+			if _, ok := labels[key]; ok || slices.Contains(addedLabels, key) {
 				added[key]++
 			}
 		}

@@ -111,7 +111,7 @@ func (k *Checker) ephemeralVolume(p *report.Path, template *corev1.PersistentVol
 		member{"name", m.Name != ""},
 		member{"generateName", m.GenerateName != ""},
 		member{"namespace", m.Namespace != ""},
-		member{"selfLink", m.SelfLink != ""},
+		member{"selfLink", m.GetSelfLink() != ""},
 		member{"resourceVersion", m.ResourceVersion != ""},
 		member{"generation", m.Generation != 0},
 		member{"creationTimestamp", !m.CreationTimestamp.IsZero()},

@@ -50,11 +50,11 @@ func isLinuxSignal(signal string) bool {
 }
 
 func (k *Checker) restartPolicy(p *report.Path, r role, c *corev1.Container) {
-	if r == initRole && isSidecar(c) {
+	switch {
+	case r == initRole && isSidecar(c):
 		k.forbid(p, "a sidecar always restarts", member{"restartPolicyRules", len(c.RestartPolicyRules) > 0})
-	}
-	// The server overlooks the rules of an init container that has no policy.
-	if r != initRole || c.RestartPolicy != nil {
+	case r == initRole && c.RestartPolicy == nil: // the server overlooks its rules
+	default:
 		k.restartRules(p, c)
 	}
 }

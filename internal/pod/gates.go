@@ -2,10 +2,8 @@ package pod
 
 import (
 	"math/bits"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -49,11 +47,15 @@ func Drop(template *corev1.PodTemplateSpec, open Gates) {
 	w.spec(nil, &template.Spec)
 }
 
-// Without returns template itself, or a copy if there is something to [Drop].
-func Without(template *corev1.PodTemplateSpec, open Gates) *corev1.PodTemplateSpec {
+// Without returns template itself, or a copy if there is something to [Drop]. With
+// keepIndexes, whatever stays in a list keeps the index that it has in template.
+func Without(template *corev1.PodTemplateSpec, open Gates, keepIndexes bool) *corev1.PodTemplateSpec {
 	w := gateWalker{open: open}
 	if w.spec(nil, &template.Spec); w.closed || len(droppedAnnotations(template)) > 0 {
 		template = template.DeepCopy()
+		if keepIndexes && open&imageVolume == 0 {
+			replaceImageVolumes(&template.Spec)
+		}
 		Drop(template, open)
 	}
 	return template
@@ -176,19 +178,5 @@ func (w *gateWalker) projections(p *report.Path, sources []corev1.VolumeProjecti
 		if source.PodCertificate != nil && w.found(podCertificateRequest, p.Index(i).Child("podCertificate")) {
 			source.PodCertificate = nil
 		}
-	}
-}
-
-// dropImageVolumes removes whole volumes, and their mounts with them.
-func dropImageVolumes(spec *corev1.PodSpec) {
-	dropped := sets.New[string]()
-	spec.Volumes = slices.DeleteFunc(spec.Volumes, func(v corev1.Volume) bool {
-		if v.Image != nil {
-			dropped.Insert(v.Name)
-		}
-		return v.Image != nil
-	})
-	for _, c := range containers(spec) {
-		c.VolumeMounts = slices.DeleteFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return dropped.Has(m.Name) })
 	}
 }

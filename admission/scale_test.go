@@ -1,0 +1,114 @@
+package admission_test
+
+import (
+	"fmt"
+	"maps"
+	goruntime "runtime"
+	"slices"
+	"strconv"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/endpoints"
+)
+
+// wrongAtScale has objects of n items, in which every item is wrong or alike.
+func wrongAtScale() map[string]func(n int) runtime.Object {
+	inPod := func(fill func(spec *corev1.PodSpec, i int)) func(int) runtime.Object {
+		return func(n int) runtime.Object {
+			set := webSet()
+			for i := range n {
+				fill(&set.Spec.Template.Spec, i)
+			}
+			return set
+		}
+	}
+	return map[string]func(int) runtime.Object{
+		"addresses": func(n int) runtime.Object {
+			addresses := slices.Repeat([]endpoints.Address{{IP: "127.000.0.1"}}, 5*n)
+			return &endpoints.Endpoints{ObjectMeta: metav1.ObjectMeta{Name: "web"}, Subsets: []endpoints.Subset{{Addresses: addresses, NotReadyAddresses: addresses}}}
+		},
+		"env": inPod(func(s *corev1.PodSpec, _ int) {
+			s.Containers[0].Env = append(s.Containers[0].Env, corev1.EnvVar{Name: "A=B"})
+		}),
+		"ports": inPod(func(s *corev1.PodSpec, _ int) {
+			s.Containers[0].Ports = append(s.Containers[0].Ports, corev1.ContainerPort{Name: "p", ContainerPort: 80, HostPort: 80})
+		}),
+		"volumes": inPod(func(s *corev1.PodSpec, i int) {
+			name := fmt.Sprint("Bad", i)
+			s.Volumes = append(s.Volumes, corev1.Volume{Name: name})
+			s.Containers[0].VolumeMounts = append(s.Containers[0].VolumeMounts, corev1.VolumeMount{Name: name})
+			s.Containers[0].VolumeDevices = append(s.Containers[0].VolumeDevices, corev1.VolumeDevice{Name: name})
+		}),
+		"files": inPod(func(s *corev1.PodSpec, i int) {
+			if i == 0 {
+				s.Volumes = []corev1.Volume{{Name: "v", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{}}}}
+			}
+			s.Volumes[0].Secret.Items = append(s.Volumes[0].Secret.Items, corev1.KeyToPath{Path: "a"})
+		}),
+		"containers": inPod(func(s *corev1.PodSpec, i int) {
+			limits := corev1.ResourceList{corev1.ResourceName(fmt.Sprint("example.com/r", i)): resource.MustParse("1m")}
+			s.InitContainers = append(s.InitContainers, corev1.Container{Name: "app", Resources: corev1.ResourceRequirements{Limits: limits}})
+			s.Resources = &corev1.ResourceRequirements{}
+		}),
+		"constraints": inPod(func(s *corev1.PodSpec, _ int) {
+			s.TopologySpreadConstraints = append(s.TopologySpreadConstraints, corev1.TopologySpreadConstraint{})
+		}),
+		"owners": func(n int) runtime.Object {
+			set := webSet()
+			for i := range n {
+				set.OwnerReferences = append(set.OwnerReferences, metav1.OwnerReference{Name: strconv.Itoa(i), Controller: ptr.To(true)})
+			}
+			return set
+		},
+	}
+}
+
+// everyOperation returns the number of errors of the create.
+func everyOperation(obj, small runtime.Object) int {
+	result, _ := admission.Create(obj, admission.Strict())
+	_, _ = admission.Update(obj, small, admission.Strict())
+	_, _ = admission.Diff(obj, obj)
+	return len(result.Errors)
+}
+
+func TestMemoryGrowsLinearly(t *testing.T) {
+	for name, build := range wrongAtScale() {
+		allocated := func(n int) float64 {
+			obj, small := build(n), build(1)
+			var before, after goruntime.MemStats
+			goruntime.ReadMemStats(&before)
+			if errs := everyOperation(obj, small); errs < n {
+				t.Errorf("%s: only %d errors for %d wrong items", name, errs, n)
+			}
+			goruntime.ReadMemStats(&after)
+			return float64(after.TotalAlloc - before.TotalAlloc)
+		}
+		if growth := allocated(2000) / allocated(200); growth > 20 {
+			t.Errorf("%s: ten times the items take %.0f times the memory", name, growth)
+		}
+	}
+}
+
+// BenchmarkScale shows time for each item at the usual size and at ten times that.
+// There are ten addresses for each n.
+func BenchmarkScale(b *testing.B) {
+	builders := wrongAtScale()
+	for _, name := range slices.Sorted(maps.Keys(builders)) {
+		for _, n := range []int{1000, 10_000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				obj, small := builders[name](n), builders[name](1)
+				b.ReportAllocs()
+				for b.Loop() {
+					everyOperation(obj, small)
+				}
+			})
+		}
+	}
+}
