@@ -78,7 +78,7 @@ func (k *Checker) impliedRequests(p *report.Path) {
 		maps.Copy(requests, c.Resources.Requests)
 		return requests
 	})
-	for _, name := range sortedNames(nil, implied) {
+	for _, name := range slices.Sorted(maps.Keys(implied)) {
 		list := "requests"
 		own, ok := r.Requests[name]
 		if ok && exceeds(spelt[name], own) {

@@ -2,6 +2,7 @@ package pod
 
 import (
 	"math/bits"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -80,14 +81,14 @@ func DropAnnotations(template *corev1.PodTemplateSpec) {
 
 func droppedAnnotations(template *corev1.PodTemplateSpec) []string {
 	var found []string
-	for _, key := range [...]string{
-		"pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
-		"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses",
-	} {
-		if _, ok := template.Annotations[key]; ok {
+	for key := range template.Annotations {
+		switch key {
+		case "pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
+			"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses":
 			found = append(found, key)
 		}
 	}
+	slices.Sort(found)
 	return found
 }
 

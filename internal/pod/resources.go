@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,39 +32,49 @@ func amount(c *report.Collector, p *report.Path, q resource.Quantity) (resource.
 // spelling takes a copy, because String writes to its receiver.
 func spelling(q resource.Quantity) string { return q.String() }
 
-// sortedNames appends the names in list to buffer, in order.
-func sortedNames(buffer []corev1.ResourceName, list corev1.ResourceList) []corev1.ResourceName {
-	for name := range list {
-		buffer = append(buffer, name)
+// entry is one of a resource list. Walking a map is most of what the rules cost,
+// so each list is read once.
+type entry struct {
+	name   corev1.ResourceName
+	amount resource.Quantity
+}
+
+func compareName(e entry, name corev1.ResourceName) int { return cmp.Compare(e.name, name) }
+
+// sorted appends the entries of list to buffer, in the order of their names.
+func sorted(buffer []entry, list corev1.ResourceList) []entry {
+	for name, amount := range list {
+		buffer = append(buffer, entry{name, amount})
 	}
-	slices.Sort(buffer)
+	slices.SortFunc(buffer, func(a, b entry) int { return compareName(a, b.name) })
 	return buffer
 }
 
 func (k *Checker) requirements(p *report.Path, r *corev1.ResourceRequirements, of scope) {
-	k.resourceList(p.Child("limits"), r.Limits, of)
-	k.resourceList(p.Child("requests"), r.Requests, of)
-	k.requestsWithinLimits(p, r)
-	k.hugePagesAccompanied(p, r.Limits, r.Requests)
+	var buffers [2][4]entry
+	limits, requests := sorted(buffers[0][:0], r.Limits), sorted(buffers[1][:0], r.Requests)
+	k.resourceList(p.Child("limits"), limits, of)
+	k.resourceList(p.Child("requests"), requests, of)
+	k.requestsWithinLimits(p, requests, limits)
+	k.hugePagesAccompanied(p, limits, requests)
 	k.claimUses(p.Child("claims"), r.Claims)
 }
 
-func (k *Checker) resourceList(p *report.Path, list corev1.ResourceList, of scope) {
-	var buffer [4]corev1.ResourceName
-	for _, name := range sortedNames(buffer[:0], list) {
-		p := p.Key(string(name))
-		k.resourceName(p, name, of)
-		q, ok := amount(k.Collector, p, list[name])
+func (k *Checker) resourceList(p *report.Path, list []entry, of scope) {
+	for _, e := range list {
+		p := p.Key(string(e.name))
+		k.resourceName(p, e.name, of)
+		q, ok := amount(k.Collector, p, e.amount)
 		if !ok {
 			continue
 		}
 		if q.Sign() < 0 {
 			k.Invalid(p, spelling(q), "use 0 or more")
 		}
-		if isCounted(name) && !quantity.Whole(q) {
+		if isCounted(e.name) && !quantity.Whole(q) {
 			k.Invalid(p, spelling(q), "this resource cannot be split: use a whole number")
 		}
-		if isHugePages(name) && !inWholePages(name, q) && k.refusesPages(of) {
+		if isHugePages(e.name) && !inWholePages(e.name, q) && k.refusesPages(of) {
 			k.Invalid(p, spelling(q), `use a multiple of the page size, under a name such as "hugepages-2Mi"`)
 		}
 	}
@@ -77,38 +88,36 @@ func (k *Checker) refusesPages(of scope) bool {
 	return k.refuses(indivisibleHugePages)
 }
 
-func (k *Checker) requestsWithinLimits(p *report.Path, r *corev1.ResourceRequirements) {
-	var buffer [4]corev1.ResourceName
-	for _, name := range sortedNames(buffer[:0], r.Requests) {
-		limit, limited := r.Limits[name]
+func (k *Checker) requestsWithinLimits(p *report.Path, requests, limits []entry) {
+	for _, e := range requests {
+		i, limited := slices.BinarySearchFunc(limits, e.name, compareName)
 		if !limited {
-			if !canOvercommit(name) {
-				k.Required(p.Child("limits"), "%q cannot be overcommitted: give a limit equal to its request", name)
+			if !canOvercommit(e.name) {
+				k.Required(p.Child("limits"), "%q cannot be overcommitted: give a limit equal to its request", e.name)
 			}
 			continue
 		}
-		request, requestOK := quantity.Stored(r.Requests[name])
-		limit, limitOK := quantity.Stored(limit)
+		p := p.Child("requests").OddKey(report.NoKey, string(e.name))
+		request, requestOK := quantity.Stored(e.amount)
+		limit, limitOK := quantity.Stored(limits[i].amount)
 		switch order := request.Cmp(limit); {
 		case !requestOK || !limitOK:
-		case order != 0 && !canOvercommit(name):
-			k.Invalid(p.Child("requests").OddKey(report.NoKey, string(name)), spelling(request),
-				"%q cannot be overcommitted: request exactly its limit, %s", name, spelling(limit))
+		case order != 0 && !canOvercommit(e.name):
+			k.Invalid(p, spelling(request), "%q cannot be overcommitted: request exactly its limit, %s", e.name, spelling(limit))
 		case order > 0:
-			k.Invalid(p.Child("requests").OddKey(report.NoKey, string(name)), spelling(request),
-				"request no more %q than its limit, %s", name, spelling(limit))
+			k.Invalid(p, spelling(request), "request no more %q than its limit, %s", e.name, spelling(limit))
 		}
 	}
 }
 
-func (k *Checker) hugePagesAccompanied(p *report.Path, lists ...corev1.ResourceList) {
+func (k *Checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
 	hugePages := false
 	for _, list := range lists {
-		for name := range list {
-			if name == corev1.ResourceCPU || name == corev1.ResourceMemory {
+		for _, e := range list {
+			if e.name == corev1.ResourceCPU || e.name == corev1.ResourceMemory {
 				return
 			}
-			hugePages = hugePages || isHugePages(name)
+			hugePages = hugePages || isHugePages(e.name)
 		}
 	}
 	if hugePages {

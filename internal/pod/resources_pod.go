@@ -2,6 +2,7 @@ package pod
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -11,7 +12,7 @@ import (
 )
 
 func (k *Checker) podResources(spec *report.Path) {
-	if overhead := k.spec.Overhead; len(overhead) > 0 {
+	if overhead := sorted(nil, k.spec.Overhead); len(overhead) > 0 {
 		k.resourceList(spec.Odd(report.OverheadList), overhead, ofContainer)
 		k.hugePagesAccompanied(spec.Child("overhead"), overhead)
 	}
@@ -36,7 +37,7 @@ func (k *Checker) podResources(spec *report.Path) {
 
 	for i := range k.spec.Containers {
 		limits := k.spec.Containers[i].Resources.Limits
-		for _, name := range sortedNames(nil, limits) {
+		for _, name := range slices.Sorted(maps.Keys(limits)) {
 			if podLimit, ok := r.Limits[name]; ok && exceeds(limits[name], podLimit) {
 				own, _ := quantity.Stored(limits[name])
 				k.Invalid(spec.OddIndex(report.ContainerUnderPod, i).OddKey(report.LimitUnderPod, string(name)), spelling(own),
@@ -48,7 +49,7 @@ func (k *Checker) podResources(spec *report.Path) {
 
 // covers requires each amount of the pod's to be at least what its containers need.
 func (k *Checker) covers(p *report.Path, own, needed corev1.ResourceList) {
-	for _, name := range sortedNames(nil, own) {
+	for _, name := range slices.Sorted(maps.Keys(own)) {
 		if need, ok := needed[name]; ok && exceeds(need, own[name]) {
 			have, _ := quantity.Stored(own[name])
 			k.Invalid(p.Key(string(name)), spelling(have), "use at least %s, which the containers have together", spelling(need))

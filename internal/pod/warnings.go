@@ -54,7 +54,7 @@ func warnFractions(c *report.Collector, p *report.Path, list corev1.ResourceList
 
 func warnAnnotations(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec) {
 	annotations := template.Annotations
-	if len(annotations) == 0 {
+	if !anyKey(annotations, func(key string) bool { return strings.Contains(key, ".kubernetes.io/") }) {
 		return
 	}
 	warn := func(key, replacement string) {
@@ -79,6 +79,15 @@ func warnAnnotations(c *report.Collector, p *report.Path, template *corev1.PodTe
 			warn(appArmorPrefix+container.Name, "securityContext.appArmorProfile")
 		}
 	}
+}
+
+func anyKey(annotations map[string]string, matches func(string) bool) bool {
+	for key := range annotations {
+		if matches(key) {
+			return true
+		}
+	}
+	return false
 }
 
 func warnHosts(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {

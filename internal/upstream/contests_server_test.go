@@ -19,40 +19,46 @@ import (
 	"github.com/kuberules/kuberules/statefulset"
 )
 
-// serverContests need a control plane: as the peer, and for kubeconform's schemas.
-func serverContests(b *testing.B) []contest {
-	if os.Getenv(cluster.ServerVariable) == "" {
-		b.Logf("two rows are left out: set %s", cluster.ServerVariable)
-		return nil
+// withServer leaves out the contests that need a control plane if there is none.
+func withServer(setUp func(*testing.B, *cluster.Client) contest) func(*testing.B) []contest {
+	return func(b *testing.B) []contest {
+		if os.Getenv(cluster.ServerVariable) == "" {
+			b.Logf("a row is left out: set %s", cluster.ServerVariable)
+			return nil
+		}
+		return []contest{setUp(b, cluster.ForTest(b))}
 	}
-	server, data := cluster.ForTest(b), recorded.BenchJSON(b, "statefulset")
-	set, text := recorded.Decode[statefulset.StatefulSet](b, data), must(yaml.JSONToYAML(data))
-	namespace := cmp.Or(set.Namespace, "default")
+}
+
+func dryRunContest(b *testing.B, server *cluster.Client) contest {
+	set := recorded.Bench[statefulset.StatefulSet](b, "statefulset")
+	body, namespace := json.RawMessage(must(json.Marshal(set))), cmp.Or(set.Namespace, "default")
 	if err := server.EnsureNamespace(namespace); err != nil {
 		b.Fatal(err)
 	}
-	checker := must(kubeconform.New([]string{localSchema(b, server)}, kubeconform.Opts{Strict: true}))
+	return contest{"`admission.Create` of a StatefulSet, against a dry run", 100,
+		func() bool { _, err := admission.Create(set); return err == nil },
+		func() bool {
+			return server.Call("POST", "/apis/apps/v1/namespaces/"+namespace+"/statefulsets?dryRun=All", body, nil) == nil
+		}}
+}
 
-	return []contest{
-		{"`admission.Create` of a StatefulSet, against a dry run", 100,
-			func() bool { _, err := admission.Create(set); return err == nil },
-			func() bool {
-				return server.Call("POST", "/apis/apps/v1/namespaces/"+namespace+"/statefulsets?dryRun=All", json.RawMessage(data), nil) == nil
-			}},
-		{"YAML file to verdict, StatefulSet, against kubeconform", 0,
-			func() bool {
-				accepted := 0
-				for doc := range manifest.Read(bytes.NewReader(text)) {
-					if _, err := admission.Create(doc.Object); err == nil && len(doc.Unknown) == 0 {
-						accepted++
-					}
+func kubeconformContest(b *testing.B, server *cluster.Client) contest {
+	text := must(yaml.JSONToYAML(recorded.BenchJSON(b, "statefulset")))
+	checker := must(kubeconform.New([]string{localSchema(b, server)}, kubeconform.Opts{Strict: true}))
+	return contest{"YAML file to verdict, StatefulSet, against kubeconform", 0,
+		func() bool {
+			accepted := 0
+			for doc := range manifest.Read(bytes.NewReader(text)) {
+				if _, err := admission.Create(doc.Object); err == nil && len(doc.Unknown) == 0 {
+					accepted++
 				}
-				return accepted == 1
-			},
-			func() bool {
-				return checker.Validate("set.yaml", io.NopCloser(bytes.NewReader(text)))[0].Status == kubeconform.Valid
-			}},
-	}
+			}
+			return accepted == 1
+		},
+		func() bool {
+			return checker.Validate("set.yaml", io.NopCloser(bytes.NewReader(text)))[0].Status == kubeconform.Valid
+		}}
 }
 
 // localSchema writes a strict JSON schema for StatefulSet, made from the server's

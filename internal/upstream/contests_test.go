@@ -39,7 +39,7 @@ import (
 func contests() []func(*testing.B) []contest {
 	return []func(*testing.B) []contest{
 		statefulSetContests, flowSchemaContests, endpointsContests(100), endpointsContests(10_000),
-		matchContests, planContests, serverContests,
+		matchContests, planContests, withServer(dryRunContest), withServer(kubeconformContest),
 	}
 }
 
