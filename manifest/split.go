@@ -106,7 +106,8 @@ func (s *splitter) boundary() bool {
 			return true
 		}
 	case '{':
-		if s.state == inLines && s.braced || s.state == inBraces && !s.braces.expectValue() {
+		// A document cannot end before its first line, or that line would begin it for ever.
+		if s.size > 0 && (s.state == inLines && s.braced || s.state == inBraces && !s.braces.expectValue()) {
 			s.flush(false)
 			return true
 		}

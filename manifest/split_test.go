@@ -63,6 +63,9 @@ func TestJSONStreams(t *testing.T) {
 		{"a missing brace", "{\"kind\":\"A\"\n" + b, []string{"line 1, column 11: " + cut, "2:1 Endpoints/b"}},
 		{"cut after a comma", "{\"kind\":\"A\",\n" + b, []string{"line 1, column 12: " + cut, "2:1 Endpoints/b"}},
 		{"cut in a string", "{\"kind\":\"A\n" + b, []string{"line 1, column 10: " + cut, "2:1 Endpoints/b"}},
+		{"a template after an object", a + "\n{{ x }}\n" + b, []string{
+			"1:1 Endpoints/a", `line 2, column 1: "{{ x }}" is an unrendered template: render the file first (helm template, envsubst)`, "3:1 Endpoints/b",
+		}},
 		{"words between objects", a + "\nWarning\n" + b, []string{
 			"1:1 Endpoints/a", `line 2, column 1: not a Kubernetes object: found the string "Warning"`, "3:1 Endpoints/b",
 		}},
