@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/validation"
 )
 
@@ -23,7 +25,8 @@ type Result[T runtime.Object] struct {
 	Warnings []validation.Warning
 }
 
-// Create answers a request to create obj.
+// Create answers a request to create obj. Like a dry run, it overlooks a
+// resourceVersion, so that an object read from a cluster can be checked.
 func Create[T runtime.Object](obj T, opts ...Option) (Result[T], error) {
 	return admit[T](create, obj, nil, opts)
 }
@@ -80,12 +83,15 @@ func badRequest(format string, args ...any) error {
 // the message: joining them takes quadratic time.
 func invalid(obj object, errs field.ErrorList) error {
 	const inMessage = 100
-	shown := errs[:min(len(errs), inMessage)]
+	shown := kind.Map(errs[:min(len(errs), inMessage)], func(e *field.Error) *field.Error {
+		printable := *e
+		printable.Field = report.Printable(e.Field)
+		return &printable
+	})
 	err := apierrors.NewInvalid(kindOf(obj).GroupKind(), cmp.Or(obj.GetName(), obj.GetGenerateName()), shown)
-	details := err.ErrStatus.Details
-	for _, e := range errs[len(shown):] {
-		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseType(e.Type), Message: e.ErrorBody(), Field: e.Field})
-	}
+	err.ErrStatus.Details.Causes = kind.Map(errs, func(e *field.Error) metav1.StatusCause {
+		return metav1.StatusCause{Type: metav1.CauseType(e.Type), Message: e.ErrorBody(), Field: e.Field}
+	})
 	if more := len(errs) - len(shown); more > 0 {
 		err.ErrStatus.Message += fmt.Sprintf(" and %d more", more)
 	}

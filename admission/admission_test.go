@@ -18,11 +18,12 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/defaults"
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/recorded"
-	"github.com/kuberules/kuberules/validation"
+	"github.com/kuberules/kuberules/statefulset"
 )
 
 // fromYAML returns a typed object for a test or an example.
@@ -136,9 +137,30 @@ func TestRefusalHasEveryCause(t *testing.T) {
 	}
 }
 
+func TestKeyCannotBreakTheMessage(t *testing.T) {
+	set := webSet()
+	set.Spec.Template.Spec.Overhead = corev1.ResourceList{"a\nb": {}}
+	result, err := admission.Create(set)
+	if err == nil || strings.Contains(err.Error(), "\n") || result.Errors[0].Field != "spec.template.spec.overhead.limits[a\nb]" {
+		t.Errorf("got %q", err)
+	}
+}
+
+func TestCreateAllocatesLittleBeyondItsCopy(t *testing.T) {
+	if testing.CoverMode() != "" {
+		t.Skip("coverage counters keep paths from being inlined")
+	}
+	set := recorded.Bench[statefulset.StatefulSet](t, "statefulset")
+	var err error
+	copying := testing.AllocsPerRun(20, func() { defaults.StatefulSet(set.DeepCopy()) })
+	if creating := testing.AllocsPerRun(20, func() { _, err = admission.Create(set) }); creating > copying+12 || err != nil {
+		t.Errorf("%v allocations, of which %v copy and default; error %v", creating, copying, err)
+	}
+}
+
 func TestBetaFlowSchemaKeepsItsVersion(t *testing.T) {
 	const text = `{metadata: {name: a}, spec: {priorityLevelConfiguration: {name: b}}}`
-	typed, err := admission.Create(fromYAML[flowcontrolv1beta2.FlowSchema](text), validation.Silence("no-rules"))
+	typed, err := admission.Create(fromYAML[flowcontrolv1beta2.FlowSchema](text), admission.Silence("no-rules"))
 	if err != nil || typed.Object.APIVersion != "" || len(typed.Warnings) != 1 || typed.Warnings[0].Rule != "version-not-served" {
 		t.Errorf("the Go type alone says that the version is old: got %+v, %v", typed, err)
 	}

@@ -2,8 +2,6 @@ package admission
 
 import (
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -11,14 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/internal/prepare"
-	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -42,27 +37,15 @@ type Change struct {
 // String returns text such as `spec.replicas: 1 -> 3`.
 func (c Change) String() string { return changes.Change(c).String() }
 
-// Effect classes a set of changes.
-type Effect string
-
-const (
-	// NoChange means that there is nothing to write.
-	NoChange Effect = "none"
-	// InPlace means an update that replaces no pod, though scaling may add or
-	// remove some. A new template counts as this if OnDelete or the partition holds
-	// it back from every pod.
-	InPlace Effect = "in place"
-	// RollsPods means an update after which the controller replaces running pods.
-	RollsPods Effect = "rolls the pods"
-	// NeedsRecreation means that the server would refuse the update, because a
-	// field differs that cannot change.
-	NeedsRecreation Effect = "needs recreation"
-)
-
 // Diff returns what replacing live with desired would change. It is blind to the
 // server's defaults, the status, metadata that the server or kubectl sets, the
-// spelling of quantities, and the order and grouping of an Endpoints' subsets. So
-// an operator that writes only when Effect is not [NoChange] settles.
+// spelling of quantities, and the order of an Endpoints' subsets, addresses and
+// ports; regrouping them is no change either, unless a target changes too. So an
+// operator that writes only when Effect is not [NoChange] settles.
+//
+// A write that is due anyway also stores 1073741824 in place of 1Gi. In a pod
+// template that makes a new revision, so Effect is then [RollsPods], though no
+// field of the template is listed.
 //
 // As in [Update], a label, annotation or finalizer that only live has would be
 // removed: copy those that belong to others into desired first. The error is Invalid
@@ -104,40 +87,10 @@ func (r *request) ignoreServerMetadata() {
 	r.object.SetDeletionGracePeriodSeconds(nil)
 }
 
-func (r *request) needsRecreation() bool {
-	set, ok := r.object.(*statefulset.StatefulSet)
-	return r.object.GetName() != r.old.GetName() ||
-		(ok && len(prepare.ImmutableChanges(&r.old.(*statefulset.StatefulSet).Spec, &set.Spec)) > 0)
-}
-
-func (r *request) rollsPods() bool {
-	set, ok := r.object.(*statefulset.StatefulSet)
-	if !ok {
-		return false
-	}
-	live := r.old.(*statefulset.StatefulSet)
-	// Pods that scaling adds are new, not replaced.
-	existing := min(*set.Spec.Replicas, *live.Spec.Replicas)
-	if !quantity.DeepEqual(&set.Spec.Template, &live.Spec.Template) {
-		return heldBack(&set.Spec) < existing
-	}
-	// An earlier template may be waiting for the partition to fall, or for OnDelete to go.
-	status := live.Status
-	waiting := status.UpdateRevision != status.CurrentRevision && status.UpdatedReplicas < status.Replicas
-	return waiting && heldBack(&set.Spec) < min(existing, heldBack(&live.Spec))
-}
-
-// heldBack returns how many of the lowest pods the controller does not update.
-func heldBack(spec *statefulset.Spec) int32 {
-	if spec.UpdateStrategy.Type == statefulset.OnDelete {
-		return math.MaxInt32
-	}
-	return ptr.Deref(ptr.Deref(spec.UpdateStrategy.RollingUpdate, statefulset.RollingUpdateStrategy{}).Partition, 0)
-}
-
 func (r *request) differences() []changes.Change {
-	differ := changes.Differ{Key: subsetKey}
-	changes.Compare(&differ, field.NewPath("metadata"), clientMetadata(r.old), clientMetadata(r.object))
+	differ := changes.Differ{Keys: subsetKeys}
+	desired := clientMetadata(r.object)
+	changes.Compare(&differ, field.NewPath("metadata"), withoutBookkeeping(clientMetadata(r.old), desired), desired)
 	switch obj := r.object.(type) {
 	case *endpoints.Endpoints:
 		if live := r.old.(*endpoints.Endpoints); !endpoints.Equal(live.Subsets, obj.Subsets) {
@@ -153,28 +106,40 @@ func (r *request) differences() []changes.Change {
 
 // clientMetadata returns the part of an object's metadata that its author decides.
 func clientMetadata(obj object) metav1.ObjectMeta {
-	labels, annotations := maps.Clone(obj.GetLabels()), maps.Clone(obj.GetAnnotations())
-	delete(labels, "endpoints.kubernetes.io/managed-by")
-	delete(annotations, corev1.LastAppliedConfigAnnotation)
-	delete(annotations, corev1.EndpointsLastChangeTriggerTime)
-	delete(annotations, corev1.EndpointsOverCapacity)
 	return metav1.ObjectMeta{
-		Name: obj.GetName(), Labels: labels, Annotations: annotations,
+		Name: obj.GetName(), Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
 		OwnerReferences: obj.GetOwnerReferences(), Finalizers: obj.GetFinalizers(),
 	}
 }
 
-// subsetKey identifies the parts of an Endpoints object, whose order means nothing.
-func subsetKey(element any) (string, bool) {
+// withoutBookkeeping removes from live, in place, what kubectl and the controllers
+// put there, unless desired has an opinion on it.
+func withoutBookkeeping(live, desired metav1.ObjectMeta) metav1.ObjectMeta {
+	remove := func(from, wanted map[string]string, keys ...string) {
+		for _, key := range keys {
+			if _, ok := wanted[key]; !ok {
+				delete(from, key)
+			}
+		}
+	}
+	remove(live.Labels, desired.Labels, "endpoints.kubernetes.io/managed-by")
+	remove(live.Annotations, desired.Annotations,
+		corev1.LastAppliedConfigAnnotation, corev1.EndpointsLastChangeTriggerTime, corev1.EndpointsOverCapacity)
+	return live
+}
+
+// subsetKeys identifies the parts of an Endpoints object, whose order means nothing.
+func subsetKeys(element any) []string {
+	asSet := func(members []string) string { return strings.Join(slices.Sorted(slices.Values(members)), ",") }
 	switch element := element.(type) {
 	case endpoints.Address:
-		return element.IP, true
+		return []string{element.IP}
 	case endpoints.Port:
-		return element.Name, true
+		return []string{element.Name}
 	case endpoints.Subset:
-		ports := kind.Map(element.Ports, func(p endpoints.Port) string { return fmt.Sprint(p.Name, p.Port, p.Protocol) })
-		slices.Sort(ports)
-		return strings.Join(ports, ","), true
+		ports := asSet(kind.Map(element.Ports, func(p endpoints.Port) string { return fmt.Sprint(p.Name, p.Port, p.Protocol) }))
+		ips := asSet(kind.Map(slices.Concat(element.Addresses, element.NotReadyAddresses), func(a endpoints.Address) string { return a.IP }))
+		return []string{ports + " " + ips, ports, ips}
 	}
-	return "", false
+	return nil
 }

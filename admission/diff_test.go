@@ -15,6 +15,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/kind"
 	"github.com/kuberules/kuberules/internal/mutate"
+	"github.com/kuberules/kuberules/internal/pod"
 	"github.com/kuberules/kuberules/internal/recorded"
 )
 
@@ -97,6 +98,20 @@ func TestDiffStatefulSet(t *testing.T) {
 			"a label that only the live object has goes", []edit{func(s *appsv1.StatefulSet) { s.Labels = map[string]string{"k": "<v>"} }}, nil,
 			admission.InPlace, []string{`metadata.labels[k]: "<v>" -> (none)`},
 		},
+		{
+			"one that the user wants is no bookkeeping", nil, []edit{func(s *appsv1.StatefulSet) { s.Labels = map[string]string{"endpoints.kubernetes.io/managed-by": "me"} }},
+			admission.InPlace, []string{`metadata.labels[endpoints.kubernetes.io/managed-by]: (none) -> "me"`},
+		},
+		{
+			"a new spelling that is written along with scaling makes a new revision", nil, []edit{func(s *appsv1.StatefulSet) {
+				container(s).Resources.Limits["memory"], *s.Spec.Replicas = resource.MustParse("1073741824"), 4
+			}}, admission.RollsPods, []string{"spec.replicas: 3 -> 4"},
+		},
+		{
+			"no pod outlives a far move of the ordinals, to be rolled", nil,
+			[]edit{newImage, func(s *appsv1.StatefulSet) { s.Spec.Ordinals = &appsv1.StatefulSetOrdinals{Start: 3} }},
+			admission.InPlace, []string{image, `spec.ordinals: (none) -> {"start":3}`},
+		},
 		{"a new image", nil, []edit{newImage}, admission.RollsPods, []string{image}},
 		{"which OnDelete holds back", []edit{onDelete}, []edit{onDelete, newImage}, admission.InPlace, []string{image}},
 		{"as does a full partition", []edit{partition(3)}, []edit{partition(3), newImage}, admission.InPlace, []string{image}},
@@ -105,6 +120,10 @@ func TestDiffStatefulSet(t *testing.T) {
 		{
 			"an insertion is one change", []edit{env("A", "C", "D")}, []edit{env("A", "B", "C", "D")},
 			admission.RollsPods, []string{`spec.template.spec.containers[0].env[1]: (none) -> {"name":"B"}`},
+		},
+		{
+			"also beside another", []edit{env("A", "B")}, []edit{env("N", "A", "B"), func(s *appsv1.StatefulSet) { container(s).Env[2].Value = "5" }},
+			admission.RollsPods, []string{`spec.template.spec.containers[0].env[0]: (none) -> {"name":"N"}`, `spec.template.spec.containers[0].env[2].value: "" -> "5"`},
 		},
 		{
 			"so is a removal", []edit{env("A", "B", "C")}, []edit{env("B", "C")},
@@ -153,6 +172,11 @@ func TestDiffEndpoints(t *testing.T) {
 			[]string{`subsets[1].addresses[1]: (none) -> {"ip":"10.0.0.9"}`},
 		},
 		{
+			"a subset is known by its addresses where its port is not enough",
+			`{addresses: [{ip: 10.0.0.9}], ports: [{port: 80}]}, {addresses: [{ip: 10.0.0.3}], ports: [{port: 81}]}, {addresses: [{ip: 10.0.0.2}, {ip: 10.0.0.1}], ports: [{port: 80}]}`,
+			[]string{`subsets[0]: (none) -> {"addresses":[{"ip":"10.0.0.9"}],"ports":[{"port":80,"protocol":"TCP"}]}`},
+		},
+		{
 			"a subset with another port is still compared with the old one",
 			`{addresses: [{ip: 10.0.0.3}], ports: [{port: 82}]}, {addresses: [{ip: 10.0.0.1}, {ip: 10.0.0.2}], ports: [{port: 80}]}`,
 			[]string{"subsets[0].ports[0].port: 81 -> 82"},
@@ -189,6 +213,9 @@ func TestDiffAgreesWithUpdate(t *testing.T) {
 			result, err := admission.Update(request.Object, request.Old)
 			if refused := err != nil; refused != (diff.Effect == admission.NeedsRecreation) {
 				t.Fatalf("the effect is %q, and the update gives %v", diff.Effect, err)
+			}
+			if old, ok := request.Old.(*appsv1.StatefulSet); ok && pod.Open(&old.Spec.Template) != pod.NoGates {
+				continue // this update may close the gate, and the next then drop a field
 			}
 			if after, afterErr := admission.Diff(request.Object, result.Object); err == nil && afterErr == nil && after.Effect != admission.NoChange {
 				t.Fatalf("the update does not settle: %v", after.Fields)

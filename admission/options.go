@@ -6,7 +6,7 @@ import (
 )
 
 // An Option changes the request or the cluster that answers it. Each option of
-// package validation, such as [validation.Silence], is one too.
+// package validation, such as [validation.ObjectPaths], is one too.
 type Option = validation.Option
 
 // InNamespace sends the request to a namespace, as kubectl's --namespace does. An
@@ -19,6 +19,9 @@ func InNamespace(namespace string) Option {
 
 // Strict is [validation.Strict]: it refuses what the API reference forbids.
 func Strict() Option { return validation.Strict() }
+
+// Silence is [validation.Silence]: it turns off the warnings of these rules.
+func Silence(rules ...string) Option { return validation.Silence(rules...) }
 
 // WithoutMaxUnavailable is [validation.WithoutMaxUnavailable]: the cluster's
 // feature gate MaxUnavailableStatefulSet is off, as it is by default in 1.34.

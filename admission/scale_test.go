@@ -6,6 +6,7 @@ import (
 	goruntime "runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,6 +66,16 @@ func wrongAtScale() map[string]func(n int) runtime.Object {
 			for i := range n {
 				set.OwnerReferences = append(set.OwnerReferences, metav1.OwnerReference{Name: strconv.Itoa(i), Controller: ptr.To(true)})
 			}
+			set.OwnerReferences[0].Name = strings.Repeat("n", 20*n) // no message may repeat it
+			return set
+		},
+		"long names": func(n int) runtime.Object {
+			set, long := webSet(), strings.Repeat("n", 20*n)
+			secret := &corev1.SecretVolumeSource{SecretName: long}
+			for i := range n {
+				secret.Items = append(secret.Items, corev1.KeyToPath{Path: strconv.Itoa(i / 2)})
+			}
+			set.Spec.Template.Spec.Volumes = []corev1.Volume{{Name: long, VolumeSource: corev1.VolumeSource{Secret: secret}}}
 			return set
 		},
 	}

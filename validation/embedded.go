@@ -12,10 +12,11 @@ import (
 // PodTemplate returns the errors for a pod template at path in another resource;
 // a nil path is the root. It must be valid as the template of any workload, and so
 // must a pod made from it. Unlike a StatefulSet's, it may have any restartPolicy,
-// and needs a valid hostname. Fields are spelt as under [ObjectPaths].
+// and needs a valid hostname. Fields are spelt as under [ObjectPaths], and no
+// present option changes the answer.
 func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Option) field.ErrorList {
 	if template == nil {
-		return nilObject()
+		return nilObject(path)
 	}
 	r, p := startEmbedded(opts), report.Under(path)
 	template = pod.Without(template, pod.NoGates, true)
@@ -29,7 +30,7 @@ func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Opt
 // ClaimTemplate is [PodTemplate] for the template of a claim. It may have no name.
 func ClaimTemplate(claim *corev1.PersistentVolumeClaim, path *field.Path, opts ...Option) field.ErrorList {
 	if claim == nil {
-		return nilObject()
+		return nilObject(path)
 	}
 	r := startEmbedded(opts)
 	pod.Claim(&r.Collector, report.Under(path), claim)
@@ -40,7 +41,7 @@ func ClaimTemplate(claim *corev1.PersistentVolumeClaim, path *field.Path, opts .
 // another resource. Fields are spelt as under [ObjectPaths].
 func StatefulSetSpec(spec *statefulset.Spec, path *field.Path, opts ...Option) field.ErrorList {
 	if spec == nil {
-		return nilObject()
+		return nilObject(path)
 	}
 	r := startEmbedded(opts)
 	r.newSpec(report.Under(path), spec)

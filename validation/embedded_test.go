@@ -31,6 +31,12 @@ func TestPodTemplate(t *testing.T) {
 	}
 }
 
+func TestNilTemplateIsRequiredAtItsPath(t *testing.T) {
+	if diff := cmp.Diff([]string{"spec.pod: Required"}, summary(validation.PodTemplate(nil, field.NewPath("spec", "pod")))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestClaimTemplate(t *testing.T) {
 	for _, test := range []struct {
 		reason, patch string

@@ -17,7 +17,7 @@ func endpointsMeta() meta.Kind { return meta.Kind{Namespaced: true} }
 // Endpoints returns the errors for a new Endpoints object.
 func Endpoints(e *endpoints.Endpoints, opts ...Option) field.ErrorList {
 	if e == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	endpointsMeta().Create(&r.Collector, &e.ObjectMeta)
@@ -30,7 +30,7 @@ func Endpoints(e *endpoints.Endpoints, opts ...Option) field.ErrorList {
 // change are not held against it.
 func EndpointsUpdate(e, old *endpoints.Endpoints, opts ...Option) field.ErrorList {
 	if e == nil || old == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	r.subsets(e.Subsets)

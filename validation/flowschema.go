@@ -16,7 +16,7 @@ func flowSchemaMeta() meta.Kind { return meta.Kind{Generations: true} }
 // FlowSchema returns the errors for a new FlowSchema, of any version.
 func FlowSchema(schema *flowschema.FlowSchema, opts ...Option) field.ErrorList {
 	if schema == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	flowSchemaMeta().Create(&r.Collector, &schema.ObjectMeta)
@@ -28,7 +28,7 @@ func FlowSchema(schema *flowschema.FlowSchema, opts ...Option) field.ErrorList {
 // FlowSchemaUpdate returns the errors for replacing old with schema.
 func FlowSchemaUpdate(schema, old *flowschema.FlowSchema, opts ...Option) field.ErrorList {
 	if schema == nil || old == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	flowSchemaMeta().Update(&r.Collector, &schema.ObjectMeta, &old.ObjectMeta)
@@ -41,7 +41,7 @@ func FlowSchemaUpdate(schema, old *flowschema.FlowSchema, opts ...Option) field.
 // The server ignores the rest of schema, its metadata included.
 func FlowSchemaStatusUpdate(schema, old *flowschema.FlowSchema, opts ...Option) field.ErrorList {
 	if schema == nil || old == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	meta.Kept(&r.Collector, &old.ObjectMeta)

@@ -20,8 +20,11 @@ func start(opts []Option) *run {
 	return &run{report.Collector{ObjectPaths: set.ObjectPaths}, set}
 }
 
-func nilObject() field.ErrorList {
-	return field.ErrorList{{Type: field.ErrorTypeRequired, BadValue: "", Detail: "an argument is nil: pass an object"}}
+// nilObject is the answer for a nil argument, which is at path if it is embedded.
+func nilObject(path *field.Path) field.ErrorList {
+	var c report.Collector
+	c.Required(report.Under(path), "the object is nil: give one")
+	return c.Errors
 }
 
 func (r *run) finishCreate(m *metav1.ObjectMeta) {

@@ -23,7 +23,7 @@ func statefulSetMeta() meta.Kind {
 // StatefulSet returns the errors for a new StatefulSet.
 func StatefulSet(set *statefulset.StatefulSet, opts ...Option) field.ErrorList {
 	if set == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	statefulSetMeta().Create(&r.Collector, &set.ObjectMeta)

@@ -24,7 +24,7 @@ import (
 const maxSetName = names.MaxLabel - len("-") - 10
 
 func (r *run) adviseNames(set *statefulset.StatefulSet) {
-	name, p := meta.Name(&set.ObjectMeta), report.Root("metadata").Child("name")
+	name, p := meta.Name(&set.ObjectMeta), report.Root("metadata").Odd(meta.NameField(&set.ObjectMeta))
 	if len(name) > maxSetName {
 		r.Warn(report.NameTooLong, p,
 			"with %d characters the label controller-revision-hash overflows, and no pod can be made: use at most %d", len(name), maxSetName)
@@ -93,6 +93,28 @@ func (r *run) adviseReleaseLabels(p *report.Path, spec *statefulset.Spec) {
 	}
 }
 
+// controllerLabels are set on each pod, whatever the template says.
+func controllerLabels() []string {
+	return []string{appsv1.StatefulSetRevisionLabel, appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel}
+}
+
+func (r *run) adviseSelector(p *report.Path, selector *metav1.LabelSelector) {
+	const advice = "the controller sets the label %q itself, and then does not know its own pods: select by another"
+	if selector == nil {
+		return
+	}
+	for _, key := range controllerLabels() {
+		if _, ok := selector.MatchLabels[key]; ok {
+			r.Warn(report.OverwrittenLabel, p.Child("matchLabels").Key(key), advice, key)
+		}
+	}
+	for i, e := range selector.MatchExpressions {
+		if (e.Operator == metav1.LabelSelectorOpIn || e.Operator == metav1.LabelSelectorOpDoesNotExist) && slices.Contains(controllerLabels(), e.Key) {
+			r.Warn(report.OverwrittenLabel, p.Child("matchExpressions").Index(i).Child("key"), advice, e.Key)
+		}
+	}
+}
+
 func releaseLabels() []string { return []string{"app.kubernetes.io/version", "chart", "helm.sh/chart"} }
 
 // namesRelease takes Helm's older key, "chart", only with a dotted version in its
@@ -117,6 +139,6 @@ func (r *run) adviseClaims(p *report.Path, claims []corev1.PersistentVolumeClaim
 
 func (r *run) advisePods(p *report.Path, template *corev1.PodTemplateSpec) {
 	refusals := report.Collector{ObjectPaths: true}
-	pod.AsPod(&refusals, p, template, appsv1.StatefulSetRevisionLabel, appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel)
+	pod.AsPod(&refusals, p, template, controllerLabels()...)
 	r.WarnOf(report.PodRefused, refusals.Errors, "the server takes the set, and then refuses its pods")
 }

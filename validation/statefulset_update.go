@@ -19,7 +19,7 @@ import (
 // its text names each of them, with the old value and the new.
 func StatefulSetUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.ErrorList {
 	if set == nil || old == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	statefulSetMeta().Update(&r.Collector, &set.ObjectMeta, &old.ObjectMeta)
@@ -64,7 +64,7 @@ func describe(changed []changes.Change) string {
 // metadata of set. The server ignores the spec.
 func StatefulSetStatusUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.ErrorList {
 	if set == nil || old == nil {
-		return nilObject()
+		return nilObject(nil)
 	}
 	r := start(opts)
 	statefulSetMeta().Update(&r.Collector, &set.ObjectMeta, &old.ObjectMeta)

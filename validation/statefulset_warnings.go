@@ -37,6 +37,7 @@ func (r *run) warnStatefulSet(set, old *statefulset.StatefulSet) {
 
 	r.adviseNames(set)
 	r.adviseRollout(p.Child("updateStrategy").Child("rollingUpdate"), set, oldSpec)
+	r.adviseSelector(p.Child("selector"), spec.Selector)
 	r.adviseReleaseLabels(p, spec)
 	r.adviseClaims(p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	r.advisePods(p.Child("template"), template)

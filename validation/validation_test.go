@@ -102,6 +102,8 @@ func TestObjectPaths(t *testing.T) {
 			"a misspelt source", inPod(`{"volumes": [{"name": "v", "emptyDir": {}, "downwardAPI": {}}]}`),
 			pod + "volumes[1].downwarAPI", pod + "volumes[0].downwardAPI",
 		},
+		{"the old name of a field", inPod(`{"serviceAccount": "Bad_"}`), pod + "serviceAccountName", pod + "serviceAccount"},
+		{"a generated name", `{"metadata": {"name": "", "generateName": "a_-"}}`, "metadata.name", "metadata.generateName"},
 		{
 			"a lost step and key", `{"spec": {"template": {"metadata": {"labels": {"k": "a b"}}}}}`,
 			"spec.template.labels", "spec.template.metadata.labels[k]",

@@ -108,6 +108,14 @@ func TestStatefulSetWarnings(t *testing.T) {
 			[]string{"release-label at spec.selector.matchLabels[app.kubernetes.io/version]", "release-label at spec.selector.matchExpressions[0].key"},
 		},
 
+		{
+			"a selector on the controller's own labels",
+			`{"spec": {"template": {"metadata": {"labels": {"controller-revision-hash": "x"}}}, "selector": {
+				"matchLabels": {"controller-revision-hash": "x"},
+				"matchExpressions": [{"key": "apps.kubernetes.io/pod-index", "operator": "DoesNotExist"}, {"key": "controller-revision-hash", "operator": "Exists"}]}}}`,
+			[]string{"overwritten-label at spec.selector.matchLabels[controller-revision-hash]", "overwritten-label at spec.selector.matchExpressions[0].key"},
+		},
+
 		{"an image with a space", inPod(`{"containers": [{"image": "app:1 "}]}`), []string{"pod-refused at spec.template.spec.containers[0].image"}},
 		{"the controller overwrites a bad host name", inPod(`{"hostname": "Bad_"}`), nil},
 		{"a gated field", inPod(`{"hostnameOverride": "a"}`), []string{"dropped-field at spec.template.spec.hostnameOverride"}},

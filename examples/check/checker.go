@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"log"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuberules/kuberules/admission"
@@ -41,13 +43,13 @@ func newChecker(findings io.Writer, strict bool, silenced []string) *checker {
 }
 
 // read checks a stream. A file that was found in a directory, not named by the
-// user, need not be a manifest at all.
+// user, need not be a manifest at all: a chart's values, say.
 func (c *checker) read(file string, input io.Reader, found bool) {
 	for doc, err := range manifest.Read(input) {
 		src := source{doc, file}
 		var fault *manifest.Error
 		switch {
-		case found && errors.Is(err, manifest.ErrNoKind) && doc.APIVersion == "":
+		case found && errors.Is(err, manifest.ErrNoKind) && doc.Name == "":
 			c.skipped++
 		case errors.As(err, &fault):
 			c.unreadable++
@@ -64,7 +66,8 @@ func (c *checker) read(file string, input io.Reader, found bool) {
 }
 
 func (c *checker) check(src source) {
-	opts := []admission.Option{validation.Silence(c.silenced...)}
+	src.Name = cmp.Or(src.Name, src.Object.(metav1.Object).GetGenerateName())
+	opts := []admission.Option{admission.Silence(c.silenced...)}
 	if c.strict {
 		opts = append(opts, admission.Strict())
 	}

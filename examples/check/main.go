@@ -54,7 +54,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		}
 	}
 	c.analyze()
-	c.findings.Printf("%d checked, %d rejected, %d warned of, %d skipped, %d unreadable", c.checked, c.rejected, c.warnings, c.skipped, c.unreadable)
+	c.findings.Printf("%d checked, %d rejected, %d skipped, %d unreadable; warnings: %d", c.checked, c.rejected, c.skipped, c.unreadable, c.warnings)
 
 	switch {
 	case c.unreadable > 0:

@@ -52,10 +52,10 @@ spec:
 		lines                []string // how each begins, after "<stdin>:"
 		summary              string
 	}{
-		{"a good object", endpoints, "", 0, nil, "1 checked, 0 rejected, 0 warned of, 0 skipped, 0 unreadable"},
-		{"a warning passes", set, "", 0, []string{"4:1: StatefulSet/db: spec.serviceName: warning: "}, "1 warned of"},
+		{"a good object", endpoints, "", 0, nil, "1 checked, 0 rejected, 0 skipped, 0 unreadable; warnings: 0"},
+		{"a warning passes", set, "", 0, []string{"4:1: StatefulSet/db: spec.serviceName: warning: "}, "warnings: 1"},
 		{"but not under strict", set, "-strict", 1, []string{"4:1: StatefulSet/db: spec.serviceName: Required value: "}, "1 rejected"},
-		{"unless it is silenced", set, "-strict -silence=other,service-name", 0, nil, "0 warned of"},
+		{"unless it is silenced", set, "-strict -silence=other,service-name", 0, nil, "warnings: 0"},
 		{"an unknown field warns", endpoints + "subset: []\n", "", 0, []string{"4:1: Endpoints/db: subset: warning: "}, "0 rejected"},
 		{"and is rejected under strict", endpoints + "subset: []\n", "-strict", 1, []string{"4:1: Endpoints/db: subset: the field"}, "1 rejected"},
 		{
@@ -66,7 +66,7 @@ spec:
 		{
 			"an unreadable document hides no other, and outranks a rejection",
 			endpoints + "subsets: 1\n---\n" + endpoints + "subsets: [{}]\n", "", 2,
-			[]string{"4:1: Endpoints/db: subsets: ", "9:11: Endpoints/db: subsets[0]: Required value: "}, "1 rejected, 0 warned of, 0 skipped, 1 unreadable",
+			[]string{"4:1: Endpoints/db: subsets: ", "9:11: Endpoints/db: subsets[0]: Required value: "}, "1 rejected, 0 skipped, 1 unreadable",
 		},
 		{
 			"a name cannot break the line", strings.Replace(endpoints, "db", `"a\nb"`, 1), "", 1,
@@ -79,12 +79,12 @@ spec:
 		{"it may come later in the files", fmt.Sprintf(flowSchema, "a", 550, "mine", "team") + level, "", 0, nil, "1 skipped"},
 		{
 			"a schema behind another", fmt.Sprintf(flowSchema+flowSchema, "a", 550, "exempt", "team", "b", 600, "exempt", "team"), "", 0,
-			[]string{"16:3: FlowSchema/b: spec.matchingPrecedence: warning: never wins"}, "1 warned of",
+			[]string{"16:3: FlowSchema/b: spec.matchingPrecedence: warning: never wins"}, "warnings: 1",
 		},
 		{
 			"a built-in one behind the user's", fmt.Sprintf(flowSchema, "a", 8999, "exempt", "system:serviceaccounts") +
 				`      nonResourceRules: [{verbs: ["*"], nonResourceURLs: ["*"]}]`, "", 0,
-			[]string{`6:3: FlowSchema/a: spec.matchingPrecedence: warning: the built-in schema "service-accounts": never wins`}, "1 warned of",
+			[]string{`6:3: FlowSchema/a: spec.matchingPrecedence: warning: the built-in schema "service-accounts": never wins`}, "warnings: 1",
 		},
 	} {
 		code, stdout, _ := runCheck(test.input, append(strings.Fields(test.flags), "-")...)
@@ -107,8 +107,8 @@ func TestPrintKeepsStandardOutputForYAML(t *testing.T) {
 
 func TestArguments(t *testing.T) {
 	dir := t.TempDir()
-	values := filepath.Join(dir, "values.YAML")
-	if err := errors.Join(os.WriteFile(values, []byte("replicas: 1\n"), 0o600), os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("{"), 0o600)); err != nil {
+	chart := filepath.Join(dir, "Chart.YAML")
+	if err := errors.Join(os.WriteFile(chart, []byte("apiVersion: v2\nname: web\n"), 0o600), os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("{"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, test := range []struct {
@@ -118,7 +118,7 @@ func TestArguments(t *testing.T) {
 		output string
 	}{
 		{"a directory may hold other files", []string{dir}, 0, "1 skipped, 0 unreadable"},
-		{"a file that is named must be a manifest", []string{values}, 2, "1 unreadable"},
+		{"a file that is named must be a manifest", []string{chart}, 2, "1 unreadable"},
 		{"a missing file", []string{filepath.Join(dir, "missing")}, 2, "1 unreadable"},
 		{"no argument", nil, 2, "usage"},
 		{"an unknown flag", []string{"-x"}, 2, "usage"},

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/quantity"
@@ -26,9 +25,9 @@ type Change struct {
 // Differ compares as the server does: a nil list equals an empty one, and
 // quantities and times are compared by value.
 type Differ struct {
-	// Key returns what identifies an element of a list whose order means nothing,
-	// and false for the elements of other lists. It may be nil.
-	Key func(element any) (string, bool)
+	// Keys returns what identifies an element of a list whose order means nothing,
+	// from the surest key to the loosest, and nil in other lists. It may be nil.
+	Keys func(element any) []string
 	// Changes are in the order of the fields, map keys and list elements.
 	Changes []Change
 }
@@ -79,52 +78,25 @@ func (d *Differ) entries(p *field.Path, before, after reflect.Value) {
 	}
 }
 
-// elements matches what it can, and pairs the rest in order. So an element that
-// was inserted is one change, not one for each that it pushed along.
+// elements compares each element with its partner, so that one that was inserted is
+// one change, not one for each that it pushed along.
 func (d *Differ) elements(p *field.Path, before, after reflect.Value) {
-	partners := d.match(before, after)
-	matched := sets.New(slices.Collect(maps.Values(partners))...)
-	var spare []int
-	for i := range before.Len() {
-		if !matched.Has(i) {
-			spare = append(spare, i)
-		}
+	pairs := newPairing(before, after)
+	if !pairs.unordered(d.Keys) {
+		pairs.ordered()
 	}
 	for j := range after.Len() {
 		var partner reflect.Value
-		if i, ok := partners[j]; ok {
+		if i, ok := pairs.partner[j]; ok {
 			partner = before.Index(i)
-		} else if len(spare) > 0 {
-			partner, spare = before.Index(spare[0]), spare[1:]
 		}
 		d.compare(p.Index(j), partner, after.Index(j))
 	}
-	for _, i := range spare {
-		d.add(p.Index(i), before.Index(i), reflect.Value{})
-	}
-}
-
-// match maps indexes of after to indexes of before: by key, or else along the
-// tail that the two lists share.
-func (d *Differ) match(before, after reflect.Value) map[int]int {
-	partners, byKey := map[int]int{}, map[string][]int{}
-	for i := 0; d.Key != nil && i < before.Len(); i++ {
-		if key, ok := d.Key(before.Index(i).Interface()); ok {
-			byKey[key] = append(byKey[key], i)
+	for i := range before.Len() {
+		if !pairs.taken[i] {
+			d.add(p.Index(i), before.Index(i), reflect.Value{})
 		}
 	}
-	if len(byKey) == 0 {
-		for i, j := before.Len()-1, after.Len()-1; i >= 0 && j >= 0 && equal(before.Index(i), after.Index(j)); i, j = i-1, j-1 {
-			partners[j] = i
-		}
-		return partners
-	}
-	for j := range after.Len() {
-		if key, _ := d.Key(after.Index(j).Interface()); len(byKey[key]) > 0 {
-			partners[j], byKey[key] = byKey[key][0], byKey[key][1:]
-		}
-	}
-	return partners
 }
 
 func (d *Differ) add(p *field.Path, before, after reflect.Value) {

@@ -31,7 +31,7 @@ type Kind struct {
 // Create checks the metadata of a new object, as the client sent it.
 func (k Kind) Create(c *report.Collector, sent *metav1.ObjectMeta) {
 	p := report.Root("metadata")
-	k.names(c, p, Name(sent), sent.GenerateName)
+	k.names(c, p, sent)
 	if k.Namespaced && sent.Namespace != "" {
 		c.DNSLabel(p.Child("namespace"), sent.Namespace)
 	}
@@ -49,7 +49,7 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 	if k.FixedName {
 		urlNames(c, p, &m)
 	} else {
-		k.names(c, p, m.Name, m.GenerateName)
+		k.names(c, p, &m)
 		URLPrefix(c, &m)
 	}
 	contents(c, p, &m)
@@ -87,7 +87,8 @@ func URLPrefix(c *report.Collector, m *metav1.ObjectMeta) {
 	}
 }
 
-func (k Kind) names(c *report.Collector, p *report.Path, name, prefix string) {
+func (k Kind) names(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
+	name, prefix := Name(m), m.GenerateName
 	format := apivalidation.NameIsDNSSubdomain
 	if k.LabelName {
 		format = apivalidation.NameIsDNSLabel
@@ -99,9 +100,9 @@ func (k Kind) names(c *report.Collector, p *report.Path, name, prefix string) {
 	case name == "":
 		c.Required(p.Child("name"), "give a name, or a generateName")
 	case k.LabelName:
-		c.DNSLabel(p.Child("name"), name)
+		c.DNSLabel(p.Odd(NameField(m)), name)
 	default:
-		c.DNSSubdomain(p.Child("name"), name)
+		c.DNSSubdomain(p.Odd(NameField(m)), name)
 	}
 }
 
@@ -171,7 +172,7 @@ func owners(c *report.Collector, p *report.Path, references []metav1.OwnerRefere
 		switch {
 		case !ptr.Deref(reference.Controller, false):
 		case controller >= 0:
-			c.Invalid(p, reference.Name, "%q is the controller already: an object has at most one", references[controller].Name)
+			c.Invalid(p, reference.Name, "owner %d is the controller already: an object has at most one", controller)
 		default:
 			controller = i
 		}

@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/report"
 )
 
 // nameSuffix stands in for the five random characters of a generated name.
@@ -18,6 +19,14 @@ func Name(m *metav1.ObjectMeta) string {
 		return m.Name
 	}
 	return m.GenerateName[:min(len(m.GenerateName), names.MaxLabel-len(nameSuffix))] + nameSuffix
+}
+
+// NameField returns the step to the field that [Name] comes from.
+func NameField(m *metav1.ObjectMeta) report.Oddity {
+	if m.Name == "" && m.GenerateName != "" {
+		return report.GeneratedName
+	}
+	return ".name"
 }
 
 // Created returns m as the server has it when it validates a new object. The

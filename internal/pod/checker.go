@@ -7,7 +7,6 @@
 package pod
 
 import (
-	"cmp"
 	"math"
 
 	corev1 "k8s.io/api/core/v1"
@@ -74,8 +73,10 @@ func (k *Checker) lifetime(p *report.Path) {
 
 func (k *Checker) identity(p *report.Path) {
 	spec := k.spec
-	if account := cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount); account != "" {
-		k.DNSSubdomain(p.Child("serviceAccountName"), account)
+	if spec.ServiceAccountName != "" {
+		k.DNSSubdomain(p.Child("serviceAccountName"), spec.ServiceAccountName)
+	} else if spec.DeprecatedServiceAccount != "" {
+		k.DNSSubdomain(p.Odd(report.AccountAlias), spec.DeprecatedServiceAccount)
 	}
 	if spec.Hostname != "" && !k.OwnIdentity {
 		k.DNSLabel(p.Child("hostname"), spec.Hostname)

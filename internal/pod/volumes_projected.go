@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
@@ -109,6 +110,7 @@ func projectedFiles(source *corev1.VolumeProjection) [][]file {
 }
 
 func filesOfKeys(origin, object string, items []corev1.KeyToPath) []file {
+	object = object[:min(len(object), names.MaxSubdomain)] // it is repeated in each warning
 	return kind.Map(items, func(item corev1.KeyToPath) file { return file{item.Path, origin, object} })
 }
 

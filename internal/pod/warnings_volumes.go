@@ -80,7 +80,7 @@ func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []fi
 			}
 			if pair := [2]file{outer, inner}; !warned[pair] {
 				warned[pair] = true
-				c.Warn(report.OverlappingPaths, p, "in volume %q, %s is in the way of %s: change one path", volume, outer, inner)
+				c.Warn(report.OverlappingPaths, p, "in volume %.63q, %s is in the way of %s: change one path", volume, outer, inner)
 			}
 		}
 	}

@@ -34,6 +34,10 @@ const (
 	// AlwaysFirst is an element whose fault is reported for the first of the list.
 	AlwaysFirst Oddity = "[#]|[0]"
 
+	// GeneratedName and AccountAlias are fields that the server takes another from.
+	GeneratedName Oddity = ".generateName|.name"
+	AccountAlias  Oddity = ".serviceAccount|.serviceAccountName"
+
 	OverheadList          Oddity = ".overhead|.overhead.limits"
 	ShareProcessNamespace Oddity = ".shareProcessNamespace|.securityContext.shareProcessNamespace"
 	LimitUnderPod         Oddity = ".resources.limits[$]|[$].limits"

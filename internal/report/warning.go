@@ -57,6 +57,7 @@ const (
 	NoRules                Rule = "advice/no-rules"
 	NotAPattern            Rule = "advice/not-a-pattern"
 	OrdinalOverflow        Rule = "advice/ordinal-overflow"
+	OverwrittenLabel       Rule = "advice/overwritten-label"
 	PartitionAboveReplicas Rule = "advice/partition-above-replicas"
 	PodNameTooLong         Rule = "advice/pod-name-too-long"
 	PodRefused             Rule = "advice/pod-refused"
