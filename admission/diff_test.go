@@ -206,6 +206,9 @@ func TestDiffAgreesWithUpdate(t *testing.T) {
 		first := rapid.Uint64().Draw(t, "seed")
 		for i := range uint64(30) {
 			request := mutator.Request(first*30 + i)
+			// Diff is blind to these, and the server refuses an update that sets them.
+			request.Object.(metav1.Object).SetDeletionTimestamp(nil)
+			request.Object.(metav1.Object).SetDeletionGracePeriodSeconds(nil)
 			diff, diffErr := admission.Diff(request.Object, request.Old)
 			if diffErr != nil {
 				continue
