@@ -61,7 +61,9 @@ func TestDifferential(t *testing.T) {
 		req := mutator.Request(seed)
 		theirs, ours := serve(req), admit(req, opts)
 		if theirs.crashed {
-			crashed++
+			if crashed++; !hasAnonymousBundle(req.Object) || ours.stored == nil {
+				found.add(seed, req, "Kubernetes panics, and not in the one case that the docs list")
+			}
 			continue
 		}
 		if set, ok := req.Object.(*appsv1.StatefulSet); ok && len(set.Spec.VolumeClaimTemplates) > 1 {
@@ -73,13 +75,19 @@ func TestDifferential(t *testing.T) {
 		}
 	}
 	t.Logf("%d requests, %d allowed, %d on which Kubernetes panics", *cases, allowed, crashed)
-	if uint64(crashed) > *cases/1000+1 {
-		t.Errorf("too many requests got no answer to compare with")
-	}
 	if share := float64(allowed) / float64(*cases); *cases >= 1000 && (share < 0.1 || share > 0.9) {
 		t.Errorf("%.0f%% were allowed: the requests are too much alike", 100*share)
 	}
 	found.report(t, *savePath)
+}
+
+func hasAnonymousBundle(obj runtime.Object) bool {
+	set, ok := obj.(*appsv1.StatefulSet)
+	return ok && slices.ContainsFunc(set.Spec.Template.Spec.Volumes, func(v corev1.Volume) bool {
+		return v.Projected != nil && slices.ContainsFunc(v.Projected.Sources, func(source corev1.VolumeProjection) bool {
+			return source.ClusterTrustBundle != nil && source.ClusterTrustBundle.Name == nil && source.ClusterTrustBundle.SignerName == nil
+		})
+	})
 }
 
 // anyClaimIndex blanks the index of the volumes that stand for claim templates. The

@@ -54,7 +54,7 @@ type answer struct {
 	causes   []recorded.Cause
 	warnings []string
 	stored   runtime.Object
-	// crashed is set where Kubernetes' code panics, and a server answers HTTP 500.
+	// crashed is set where Kubernetes' code panics, and a server gives no answer.
 	crashed bool
 }
 
