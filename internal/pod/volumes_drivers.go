@@ -136,7 +136,8 @@ func (k *Checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
 	case len(quobyte.Tenant) > maxTenant:
 		k.Required(p.Child("tenant"), "give a tenant of at most %d characters", maxTenant)
 	default:
-		for pair := range strings.SplitSeq(quobyte.Registry, ",") {
+		// Go 1.24 would move p to the heap, for every volume, to range over SplitSeq.
+		for _, pair := range strings.Split(quobyte.Registry, ",") {
 			if _, _, err := net.SplitHostPort(pair); err != nil {
 				k.Invalid(p.Child("registry"), pair, "use host:port pairs, separated by commas")
 			}
