@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"reflect"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -89,10 +88,7 @@ func fromUnstructured(obj *unstructured.Unstructured) (object, []string, error) 
 func checkTypeMeta(obj object) error {
 	stated, _ := obj.GetObjectKind().(*metav1.TypeMeta)
 	want := kindOf(obj)
-	known := stated.APIVersion == "" || stated.APIVersion == want.GroupVersion().String()
-	if want.Kind == "FlowSchema" {
-		known = known || slices.Contains([]string{flowschema.V1beta1, flowschema.V1beta2, flowschema.V1beta3}, stated.APIVersion)
-	}
+	known := stated.APIVersion == "" || decode.Knows(metav1.TypeMeta{APIVersion: stated.APIVersion, Kind: want.Kind})
 	if !known || (stated.Kind != "" && stated.Kind != want.Kind) {
 		return badRequest("the object says that it is %q of %q: use %q of %q", stated.Kind, stated.APIVersion, want.Kind, want.GroupVersion())
 	}

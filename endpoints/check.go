@@ -57,7 +57,7 @@ func ipProblem(text string) string {
 	switch ip, ok := ipaddr.Parse(text); {
 	case !ok:
 		return "must be an IPv4 or IPv6 address"
-	case ip.IsUnspecified() || ip.IsLoopback() || ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast():
+	case ipaddr.Unreachable(ip) != "":
 		return "may not be unspecified, loopback or link-local"
 	}
 	return ""

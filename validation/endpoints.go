@@ -1,12 +1,11 @@
 package validation
 
 import (
-	"net/netip"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/defaults"
 	"github.com/kuberules/kuberules/endpoints"
+	"github.com/kuberules/kuberules/internal/ipaddr"
 	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
@@ -66,7 +65,7 @@ func (r *run) addresses(p *report.Path, addresses []endpoints.Address) {
 	for i := range addresses {
 		address, p := &addresses[i], p.Index(i)
 		if ip, ok := r.IP(p.Child("ip"), address.IP); ok {
-			if kind := unreachable(ip); kind != "" {
+			if kind := ipaddr.Unreachable(ip); kind != "" {
 				r.Invalid(p.Child("ip"), address.IP, "other hosts cannot reach %s address: use a routable one", kind)
 			}
 		}
@@ -77,21 +76,6 @@ func (r *run) addresses(p *report.Path, addresses []endpoints.Address) {
 			r.DNSSubdomain(p.Child("nodeName"), *address.NodeName)
 		}
 	}
-}
-
-// unreachable names the forbidden range that ip is in, or returns "".
-func unreachable(ip netip.Addr) string {
-	switch {
-	case ip.IsUnspecified():
-		return "the unspecified"
-	case ip.IsLoopback():
-		return "a loopback"
-	case ip.IsLinkLocalUnicast():
-		return "a link-local"
-	case ip.IsLinkLocalMulticast():
-		return "a link-local multicast"
-	}
-	return ""
 }
 
 func (r *run) port(p *report.Path, port *endpoints.Port, oneOfSeveral bool) {

@@ -71,14 +71,15 @@ func (c *checker) check(src source) {
 	if c.strict {
 		opts = append(opts, admission.Strict())
 	}
-	result, err := admission.Create(src.Object, opts...)
-	// The server's paths are the ones to show, but only the object's lead to a line.
-	located, _ := admission.Create(src.Object, append(opts, validation.ObjectPaths())...)
-
-	for i, e := range result.Errors {
-		c.print(src, src.Position(located.Errors[i].Field), e.Field, e.ErrorBody())
+	result, err := admission.Create(src.Object, append(opts, validation.ObjectPaths())...)
+	if err != nil {
+		// The server's paths are the ones to show, but only the object's lead to a line.
+		asServer, _ := admission.Create(src.Object, opts...)
+		for i, e := range asServer.Errors {
+			c.print(src, src.Position(result.Errors[i].Field), e.Field, e.ErrorBody())
+		}
 	}
-	for _, w := range located.Warnings {
+	for _, w := range result.Warnings {
 		c.warn(src, w.Field, w.Message, w.Rule)
 	}
 	c.checked++

@@ -43,13 +43,12 @@ func Open(old *corev1.PodTemplateSpec) Gates {
 
 // Drop removes from template the fields of all gates but the open ones.
 func Drop(template *corev1.PodTemplateSpec, open Gates) {
-	DropAnnotations(template)
 	w := gateWalker{open: open, drop: true}
 	w.spec(nil, &template.Spec)
 }
 
-// Without returns template itself, or a copy if there is something to [Drop]. With
-// keepIndexes, whatever stays in a list keeps the index that it has in template.
+// Without returns template itself, or a copy if [Drop] or [DropAnnotations] would
+// change it. With keepIndexes, whatever stays in a list keeps its index.
 func Without(template *corev1.PodTemplateSpec, open Gates, keepIndexes bool) *corev1.PodTemplateSpec {
 	w := gateWalker{open: open}
 	if w.spec(nil, &template.Spec); w.closed || len(droppedAnnotations(template)) > 0 {
@@ -57,12 +56,13 @@ func Without(template *corev1.PodTemplateSpec, open Gates, keepIndexes bool) *co
 		if keepIndexes && open&imageVolume == 0 {
 			replaceImageVolumes(&template.Spec)
 		}
+		DropAnnotations(template)
 		Drop(template, open)
 	}
 	return template
 }
 
-// WarnDropped warns of each field that [Drop] would remove from the template at p.
+// WarnDropped warns of all that [Without] would leave out of the template at p.
 func WarnDropped(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, open Gates) {
 	for _, key := range droppedAnnotations(template) {
 		c.Warn(report.DroppedField, p.Child("metadata").Child("annotations").Key(key),
