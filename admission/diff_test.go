@@ -14,9 +14,9 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/internal/mutate"
-	"github.com/kuberules/kuberules/internal/pod"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/testing/mutate"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestNoDiffAgainstWhatWasStored(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/defaults"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/validation"
 )

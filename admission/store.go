@@ -4,9 +4,9 @@ import (
 	"github.com/kuberules/kuberules/defaults"
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/prepare"
 	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

@@ -12,7 +12,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/kuberules/kuberules/admission"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/validation"
 )
 

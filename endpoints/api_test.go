@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/endpoints"
-	"github.com/kuberules/kuberules/internal/apitest"
+	"github.com/kuberules/kuberules/internal/testing/apitest"
 )
 
 func TestSameFieldsAsAPI(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kuberules/kuberules/endpoints"
-	"github.com/kuberules/kuberules/internal/apitest"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/apitest"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 // pathOf returns the path of the field error in err, or "".

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/endpoints/endpointstest"
-	"github.com/kuberules/kuberules/internal/apitest"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/apitest"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestPack(t *testing.T) {

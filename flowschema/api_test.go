@@ -14,8 +14,8 @@ import (
 
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/flowschema/flowschematest"
-	"github.com/kuberules/kuberules/internal/apitest"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/apitest"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestRoundTrip(t *testing.T) {

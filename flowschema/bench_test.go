@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 // shape is a way for a set of schemas to grow, and a request that passes them all.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 type classifyCase struct {

@@ -9,8 +9,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	patchtags "k8s.io/apimachinery/third_party/forked/golang/json"
 
-	"github.com/kuberules/kuberules/internal/apitest"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/apitest"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/kuberules/kuberules/defaults"
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/internal/ipaddr"
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
 func endpointsMeta() meta.Kind { return meta.Kind{Namespaced: true} }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/internal/ipaddr"
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
 func (r *run) warnEndpoints(e *endpoints.Endpoints) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/changes"
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
 func flowSchemaMeta() meta.Kind { return meta.Kind{Generations: true} }

@@ -15,7 +15,7 @@ import (
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/validation"
 )

@@ -23,7 +23,7 @@ import (
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/flowschema/flowschematest"
 	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/internal/mutate"
+	"github.com/kuberules/kuberules/internal/testing/mutate"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
 	"github.com/kuberules/kuberules/validation"

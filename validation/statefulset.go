@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/meta"
-	"github.com/kuberules/kuberules/internal/pod"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/names"
-	"github.com/kuberules/kuberules/internal/pod"
 	"github.com/kuberules/kuberules/internal/prepare"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

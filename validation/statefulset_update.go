@@ -8,9 +8,9 @@ import (
 
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/internal/pod"
 	"github.com/kuberules/kuberules/internal/prepare"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

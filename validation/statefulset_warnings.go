@@ -5,11 +5,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/meta"
-	"github.com/kuberules/kuberules/internal/pod"
 	"github.com/kuberules/kuberules/internal/prepare"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

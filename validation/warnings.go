@@ -6,8 +6,8 @@ import (
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/meta"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/statefulset"
 )
 

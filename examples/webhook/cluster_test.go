@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuberules/kuberules/admission"
-	"github.com/kuberules/kuberules/internal/cluster"
+	"github.com/kuberules/kuberules/internal/testing/controlplane"
 )
 
 const (
@@ -30,14 +30,14 @@ const (
 // scene is a real API server that calls the example. Other tests share that
 // server, so it calls only for one namespace, and for objects labelled with it.
 type scene struct {
-	client    *cluster.Client
+	client    *controlplane.Client
 	namespace string
 	strict    atomic.Bool
 	calls     atomic.Int64
 }
 
 func newScene(t *testing.T) *scene {
-	s := &scene{client: cluster.ForTest(t), namespace: "webhook-" + rand.String(8)}
+	s := &scene{client: controlplane.ForTest(t), namespace: "webhook-" + rand.String(8)}
 	if err := s.client.EnsureNamespace(s.namespace); err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +109,7 @@ func (s *scene) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *scene) do(t *testing.T, method, path, body string, code int) cluster.Response {
+func (s *scene) do(t *testing.T, method, path, body string, code int) controlplane.Response {
 	t.Helper()
 	var object any
 	if body != "" {
@@ -209,7 +209,7 @@ func TestBehindARealServer(t *testing.T) {
 	s.do(t, http.MethodGet, s.sets()+"/web", "", http.StatusNotFound)
 }
 
-func (step step) check(t *testing.T, response cluster.Response) {
+func (step step) check(t *testing.T, response controlplane.Response) {
 	if !slices.EqualFunc(response.Warnings, step.warnings, strings.Contains) {
 		t.Errorf("warnings = %q, want one with each of %q", response.Warnings, step.warnings)
 	}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/kuberules/kuberules/admission"
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 var load = flag.Duration("load", 0, "how long TestLoad runs; 0 skips it")

@@ -6,7 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuberules/kuberules/internal/recorded"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestWrongTypes(t *testing.T) {

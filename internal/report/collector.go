@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/feature"
 )
 
 // Collector gathers findings in the order in which the rules run. Its zero value
@@ -17,8 +19,20 @@ import (
 type Collector struct {
 	// ObjectPaths spells paths as they are in the object.
 	ObjectPaths bool
-	Errors      field.ErrorList
-	Warnings    []Warning
+	// Features describes the cluster whose rules apply.
+	Features feature.Set
+
+	Errors   field.ErrorList
+	Warnings []Warning
+}
+
+// On reports whether the cluster has f.
+func (c *Collector) On(f feature.Feature) bool { return c.Features.On(f) }
+
+// Scratch returns an empty collector for the same cluster, for findings that are
+// not reported as they are.
+func (c *Collector) Scratch() Collector {
+	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features}
 }
 
 // Required reports a missing value.

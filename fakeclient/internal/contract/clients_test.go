@@ -20,7 +20,7 @@ import (
 
 	"github.com/kuberules/kuberules/fakeclient"
 	"github.com/kuberules/kuberules/fakeclient/ctrlfake"
-	"github.com/kuberules/kuberules/internal/cluster"
+	"github.com/kuberules/kuberules/internal/testing/controlplane"
 )
 
 // resource is what client-go's typed clients have in common.
@@ -83,9 +83,9 @@ func typedClients(c kubernetes.Interface, namespace string) clients {
 }
 
 func realClients(t *testing.T) clients {
-	cluster.ForTest(t) // skips without a server, and refuses one that is not on loopback
+	controlplane.ForTest(t) // skips without a server, and refuses one that is not on loopback
 	c := must(kubernetes.NewForConfig(&rest.Config{
-		Host: os.Getenv(cluster.ServerVariable), BearerToken: "admin", QPS: -1,
+		Host: os.Getenv(controlplane.ServerVariable), BearerToken: "admin", QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{Insecure: true}, WarningHandler: rest.NoWarnings{},
 	}))(t)
 	fresh := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "contract-"}}

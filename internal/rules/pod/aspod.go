@@ -1,0 +1,97 @@
+package pod
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+// AsPod applies the rules that a pod must meet and a template need not. The server
+// stores a template that breaks them, and then refuses every pod made from it.
+// addedLabels are the keys of the labels that a controller gives each pod.
+func AsPod(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, addedLabels ...string) {
+	k := Checker{Collector: c, spec: &template.Spec}
+	spec := p.Child("spec")
+
+	meta.Finalizers(c, p.Child("metadata").Child("finalizers"), template.Finalizers)
+	for at, container := range containers(k.spec) {
+		if at.role != ephemeralRole {
+			k.imageSpelling(spec.Child(at.role.field()).Index(at.index), container)
+		}
+	}
+	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 {
+		k.Forbidden(spec.Child("nodeName"), "a pod that waits at schedulingGates has no node yet: remove one of the two")
+	}
+	if _, mirror := template.Annotations[corev1.MirrorPodAnnotationKey]; mirror && len(k.spec.ResourceClaims) > 0 {
+		k.Forbidden(spec.Child("resourceClaims"), "a mirror pod cannot have these: remove them")
+	}
+	if k.spec.HostNetwork {
+		k.hostPorts(spec, true)
+	}
+	k.mergedLabelKeys(spec, template.Labels, addedLabels)
+	k.impliedRequests(spec.Child("resources"))
+}
+
+// mergedLabelKeys looks ahead to the server's adding matchLabelKeys to the
+// selector beside them, which it does for each that the pod has as a label.
+func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string, addedLabels []string) {
+	check := func(p *report.Path, selector *metav1.LabelSelector, keys []string) {
+		if len(keys) == 0 {
+			return
+		}
+		added := map[string]int{}
+		for _, key := range keys {
+			if _, ok := labels[key]; ok || slices.Contains(addedLabels, key) {
+				added[key]++
+			}
+		}
+		k.keysInSelector(p, selector, keys, func(key string, times int) bool { return times <= 1 && times+added[key] > 1 })
+	}
+	for i := range k.spec.TopologySpreadConstraints {
+		constraint := &k.spec.TopologySpreadConstraints[i]
+		check(spec.Child("topologySpreadConstraints").Index(i), constraint.LabelSelector, constraint.MatchLabelKeys)
+	}
+	if k.spec.Affinity != nil {
+		for at, term := range podTerms(k.spec.Affinity) {
+			check(spec.Child("affinity").Child(at.side).Child(at.list).Index(at.index).Odd(at.step()), term.LabelSelector, term.MatchLabelKeys)
+		}
+	}
+}
+
+// impliedRequests looks ahead to the server's filling in a pod's requests: a
+// container's from its limits, and then the pod's from the containers'.
+func (k *Checker) impliedRequests(p *report.Path) {
+	r := k.spec.Resources
+	if r == nil {
+		return
+	}
+	spelt := peak(k.spec, requestsOf)
+	implied := peak(k.spec, func(c *corev1.Container) corev1.ResourceList {
+		requests := corev1.ResourceList{}
+		maps.Copy(requests, c.Resources.Limits)
+		maps.Copy(requests, c.Resources.Requests)
+		return requests
+	})
+	for _, name := range slices.Sorted(maps.Keys(implied)) {
+		list := "requests"
+		own, ok := r.Requests[name]
+		if ok && exceeds(spelt[name], own) {
+			continue // a fault of the template already
+		}
+		if !ok && canOvercommit(name) {
+			list = "limits"
+			own, ok = r.Limits[name]
+		}
+		if ok && exceeds(implied[name], own) {
+			own, _ = quantity.Stored(own)
+			k.Invalid(p.Child(list).Key(string(name)), spelling(own),
+				"use at least %s, which the containers request together; one without a request asks for its limit", spelling(implied[name]))
+		}
+	}
+}
