@@ -1,20 +1,13 @@
 package admission
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kuberules/kuberules/endpoints"
-	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/changes"
-	"github.com/kuberules/kuberules/internal/kind"
-	"github.com/kuberules/kuberules/statefulset"
+	"github.com/kuberules/kuberules/internal/diff"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // Changes is what replacing a live object would do.
@@ -51,95 +44,22 @@ func (c Change) String() string { return changes.Change(c).String() }
 // removed: copy those that belong to others into desired first. The error is Invalid
 // if the server would refuse desired for any reason but [NeedsRecreation].
 func Diff[T runtime.Object](desired, live T, opts ...Option) (Changes, error) {
-	req, err := newRequest(update, desired, live, opts)
+	req, err := request.New(request.Update, desired, live, options.Apply(opts))
 	if err != nil {
 		return Changes{}, err
 	}
-	req.ignoreServerMetadata()
-
-	effect, check := InPlace, req
-	if req.needsRecreation() {
-		effect, check.op = NeedsRecreation, create
+	found, err := diff.Of(req)
+	if err != nil {
+		return Changes{}, err
 	}
-	if errs := check.validate(); len(errs) > 0 {
-		return Changes{}, invalid(req.object, errs)
-	}
-
-	req.store()
-	fields := kind.Map(req.differences(), func(c changes.Change) Change { return Change(c) })
+	result := Changes{Fields: lists.Map(found.Fields, func(c changes.Change) Change { return Change(c) }), Effect: InPlace}
 	switch {
-	case len(fields) == 0:
-		effect = NoChange
-	case effect == InPlace && req.rollsPods():
-		effect = RollsPods
+	case len(found.Fields) == 0:
+		result.Effect = NoChange
+	case len(found.Frozen) > 0:
+		result.Effect = NeedsRecreation
+	case found.Rolls:
+		result.Effect = RollsPods
 	}
-	return Changes{Fields: fields, Effect: effect}, nil
-}
-
-// ignoreServerMetadata clears what a desired object has from being read from a
-// cluster, and an update could not change.
-func (r *request) ignoreServerMetadata() {
-	if r.object.GetName() == "" && r.object.GetGenerateName() != "" {
-		r.object.SetName(r.old.GetName())
-	}
-	r.object.SetUID("")
-	r.object.SetDeletionTimestamp(nil)
-	r.object.SetDeletionGracePeriodSeconds(nil)
-}
-
-func (r *request) differences() []changes.Change {
-	differ := changes.Differ{Keys: subsetKeys}
-	desired := clientMetadata(r.object)
-	changes.Compare(&differ, field.NewPath("metadata"), withoutBookkeeping(clientMetadata(r.old), desired), desired)
-	switch obj := r.object.(type) {
-	case *endpoints.Endpoints:
-		if live := r.old.(*endpoints.Endpoints); !endpoints.Equal(live.Subsets, obj.Subsets) {
-			changes.Compare(&differ, field.NewPath("subsets"), live.Subsets, obj.Subsets)
-		}
-	case *statefulset.StatefulSet:
-		changes.Compare(&differ, field.NewPath("spec"), r.old.(*statefulset.StatefulSet).Spec, obj.Spec)
-	case *flowschema.FlowSchema:
-		changes.Compare(&differ, field.NewPath("spec"), r.old.(*flowschema.FlowSchema).Spec, obj.Spec)
-	}
-	return differ.Changes
-}
-
-// clientMetadata returns the part of an object's metadata that its author decides.
-func clientMetadata(obj object) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Name: obj.GetName(), Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
-		OwnerReferences: obj.GetOwnerReferences(), Finalizers: obj.GetFinalizers(),
-	}
-}
-
-// withoutBookkeeping removes from live, in place, what kubectl and the controllers
-// put there, unless desired has an opinion on it.
-func withoutBookkeeping(live, desired metav1.ObjectMeta) metav1.ObjectMeta {
-	remove := func(from, wanted map[string]string, keys ...string) {
-		for _, key := range keys {
-			if _, ok := wanted[key]; !ok {
-				delete(from, key)
-			}
-		}
-	}
-	remove(live.Labels, desired.Labels, "endpoints.kubernetes.io/managed-by")
-	remove(live.Annotations, desired.Annotations,
-		corev1.LastAppliedConfigAnnotation, corev1.EndpointsLastChangeTriggerTime, corev1.EndpointsOverCapacity)
-	return live
-}
-
-// subsetKeys identifies the parts of an Endpoints object, whose order means nothing.
-func subsetKeys(element any) []string {
-	asSet := func(members []string) string { return strings.Join(slices.Sorted(slices.Values(members)), ",") }
-	switch element := element.(type) {
-	case endpoints.Address:
-		return []string{element.IP}
-	case endpoints.Port:
-		return []string{element.Name}
-	case endpoints.Subset:
-		ports := asSet(kind.Map(element.Ports, func(p endpoints.Port) string { return fmt.Sprint(p.Name, p.Port, p.Protocol) }))
-		ips := asSet(kind.Map(slices.Concat(element.Addresses, element.NotReadyAddresses), func(a endpoints.Address) string { return a.IP }))
-		return []string{ports + " " + ips, ports, ips}
-	}
-	return nil
+	return result, nil
 }

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kuberules/kuberules/admission"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/internal/testing/mutate"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
@@ -63,7 +63,7 @@ func TestDiffStatefulSet(t *testing.T) {
 	}
 	env := func(names ...string) edit {
 		return func(s *appsv1.StatefulSet) {
-			container(s).Env = kind.Map(names, func(name string) corev1.EnvVar { return corev1.EnvVar{Name: name} })
+			container(s).Env = lists.Map(names, func(name string) corev1.EnvVar { return corev1.EnvVar{Name: name} })
 		}
 	}
 	const (
@@ -147,7 +147,7 @@ func TestDiffStatefulSet(t *testing.T) {
 			edit(desired)
 		}
 		got, err := admission.Diff(desired, live)
-		if diff := cmp.Diff(test.fields, kind.Map(got.Fields, admission.Change.String)); diff != "" || err != nil || got.Effect != test.effect {
+		if diff := cmp.Diff(test.fields, lists.Map(got.Fields, admission.Change.String)); diff != "" || err != nil || got.Effect != test.effect {
 			t.Errorf("%s: effect %q, error %v (-want +got):\n%s", test.reason, got.Effect, err, diff)
 		}
 	}
@@ -183,7 +183,7 @@ func TestDiffEndpoints(t *testing.T) {
 		},
 	} {
 		got, err := admission.Diff(object(test.subsets), live)
-		if diff := cmp.Diff(test.want, kind.Map(got.Fields, admission.Change.String)); diff != "" || err != nil {
+		if diff := cmp.Diff(test.want, lists.Map(got.Fields, admission.Change.String)); diff != "" || err != nil {
 			t.Errorf("%s: error %v (-want +got):\n%s", test.reason, err, diff)
 		}
 	}

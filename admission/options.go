@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/validation"
 )
@@ -12,9 +13,18 @@ type Option = validation.Option
 // InNamespace sends the request to a namespace, as kubectl's --namespace does. An
 // object that names none is put there, and one that names another is a bad
 // request. Without this option the namespace is the object's, the old object's or
-// "default". A FlowSchema has none.
+// "default". A kind without namespaces ignores it.
 func InNamespace(namespace string) Option {
 	return func(set *options.Set) { set.Namespace = namespace }
+}
+
+// For is [validation.For]: it answers as the cluster c does.
+func For(c cluster.Config) Option { return validation.For(c) }
+
+// AllKinds makes [Handler] and the fakes judge every kind that [Create] takes. Without
+// it they judge Endpoints, StatefulSets and FlowSchemas, and let other kinds through.
+func AllKinds() Option {
+	return func(set *options.Set) { set.AllKinds = true }
 }
 
 // Strict is [validation.Strict]: it refuses what the API reference forbids.

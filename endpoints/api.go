@@ -5,13 +5,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/scheme"
 )
 
 // AddToScheme registers [Endpoints] and [List] in v1. It fails if the scheme
 // already holds other Go types for these kinds, as client-go's does.
-func AddToScheme(scheme *runtime.Scheme) error {
-	return kind.Register(scheme, "Endpoints", &Endpoints{}, &List{}, corev1.SchemeGroupVersion)
+func AddToScheme(s *runtime.Scheme) error {
+	return scheme.Register(s, "Endpoints", &Endpoints{}, &List{}, corev1.SchemeGroupVersion)
 }
 
 func groupVersionKind() schema.GroupVersionKind {
@@ -25,7 +26,7 @@ func FromAPI(in *corev1.Endpoints) *Endpoints {
 	if in == nil {
 		return nil
 	}
-	return &Endpoints{TypeMeta: in.TypeMeta, ObjectMeta: in.ObjectMeta, Subsets: kind.Map(in.Subsets, subsetFromAPI)}
+	return &Endpoints{TypeMeta: in.TypeMeta, ObjectMeta: in.ObjectMeta, Subsets: lists.Map(in.Subsets, subsetFromAPI)}
 }
 
 // ToAPI is the inverse of [FromAPI], and shares as much with e.
@@ -33,15 +34,15 @@ func (e *Endpoints) ToAPI() *corev1.Endpoints {
 	if e == nil {
 		return nil
 	}
-	return &corev1.Endpoints{TypeMeta: e.TypeMeta, ObjectMeta: e.ObjectMeta, Subsets: kind.Map(e.Subsets, subsetToAPI)}
+	return &corev1.Endpoints{TypeMeta: e.TypeMeta, ObjectMeta: e.ObjectMeta, Subsets: lists.Map(e.Subsets, subsetToAPI)}
 }
 
 func subsetFromAPI(in corev1.EndpointSubset) Subset {
 	address := func(a corev1.EndpointAddress) Address { return Address(a) }
 	return Subset{
-		Addresses:         kind.Map(in.Addresses, address),
-		NotReadyAddresses: kind.Map(in.NotReadyAddresses, address),
-		Ports: kind.Map(in.Ports, func(p corev1.EndpointPort) Port {
+		Addresses:         lists.Map(in.Addresses, address),
+		NotReadyAddresses: lists.Map(in.NotReadyAddresses, address),
+		Ports: lists.Map(in.Ports, func(p corev1.EndpointPort) Port {
 			return Port{Name: p.Name, Port: p.Port, Protocol: Protocol(p.Protocol), AppProtocol: p.AppProtocol}
 		}),
 	}
@@ -50,9 +51,9 @@ func subsetFromAPI(in corev1.EndpointSubset) Subset {
 func subsetToAPI(in Subset) corev1.EndpointSubset {
 	address := func(a Address) corev1.EndpointAddress { return corev1.EndpointAddress(a) }
 	return corev1.EndpointSubset{
-		Addresses:         kind.Map(in.Addresses, address),
-		NotReadyAddresses: kind.Map(in.NotReadyAddresses, address),
-		Ports: kind.Map(in.Ports, func(p Port) corev1.EndpointPort {
+		Addresses:         lists.Map(in.Addresses, address),
+		NotReadyAddresses: lists.Map(in.NotReadyAddresses, address),
+		Ports: lists.Map(in.Ports, func(p Port) corev1.EndpointPort {
 			return corev1.EndpointPort{Name: p.Name, Port: p.Port, Protocol: corev1.Protocol(p.Protocol), AppProtocol: p.AppProtocol}
 		}),
 	}

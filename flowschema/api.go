@@ -6,17 +6,18 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/scheme"
 )
 
 // AddToScheme registers [FlowSchema] and [List] in all four versions, v1beta2
 // first. It fails if the scheme already holds other Go types for these kinds, as
 // client-go's does.
-func AddToScheme(scheme *runtime.Scheme) error {
-	versions := kind.Map([]string{"v1beta2", "v1", "v1beta3", "v1beta1"}, func(version string) schema.GroupVersion {
+func AddToScheme(s *runtime.Scheme) error {
+	versions := lists.Map([]string{"v1beta2", "v1", "v1beta3", "v1beta1"}, func(version string) schema.GroupVersion {
 		return schema.GroupVersion{Group: flowcontrolv1.GroupName, Version: version}
 	})
-	return kind.Register(scheme, "FlowSchema", &FlowSchema{}, &List{}, versions...)
+	return scheme.Register(s, "FlowSchema", &FlowSchema{}, &List{}, versions...)
 }
 
 // typeMetaAs keeps a converted object from claiming a version that its Go type

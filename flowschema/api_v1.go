@@ -4,7 +4,7 @@ import (
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 )
 
 // FromAPI converts from k8s.io/api without loss; nil gives nil. The result
@@ -18,12 +18,12 @@ func FromAPI(in *flowcontrolv1.FlowSchema) *FlowSchema {
 	out.Spec = Spec{
 		PriorityLevelConfiguration: PriorityLevelReference(in.Spec.PriorityLevelConfiguration),
 		MatchingPrecedence:         in.Spec.MatchingPrecedence,
-		Rules:                      kind.Map(in.Spec.Rules, ruleFromV1),
+		Rules:                      lists.Map(in.Spec.Rules, ruleFromV1),
 	}
 	if method := in.Spec.DistinguisherMethod; method != nil {
 		out.Spec.DistinguisherMethod = &DistinguisherMethod{Type: DistinguisherType(method.Type)}
 	}
-	out.Status.Conditions = kind.Map(in.Status.Conditions, func(c flowcontrolv1.FlowSchemaCondition) Condition {
+	out.Status.Conditions = lists.Map(in.Status.Conditions, func(c flowcontrolv1.FlowSchemaCondition) Condition {
 		return Condition{
 			Type: ConditionType(c.Type), Status: metav1.ConditionStatus(c.Status),
 			LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,
@@ -42,12 +42,12 @@ func (f *FlowSchema) ToAPI() *flowcontrolv1.FlowSchema {
 	out.Spec = flowcontrolv1.FlowSchemaSpec{
 		PriorityLevelConfiguration: flowcontrolv1.PriorityLevelConfigurationReference(f.Spec.PriorityLevelConfiguration),
 		MatchingPrecedence:         f.Spec.MatchingPrecedence,
-		Rules:                      kind.Map(f.Spec.Rules, ruleToV1),
+		Rules:                      lists.Map(f.Spec.Rules, ruleToV1),
 	}
 	if method := f.Spec.DistinguisherMethod; method != nil {
 		out.Spec.DistinguisherMethod = &flowcontrolv1.FlowDistinguisherMethod{Type: flowcontrolv1.FlowDistinguisherMethodType(method.Type)}
 	}
-	out.Status.Conditions = kind.Map(f.Status.Conditions, func(c Condition) flowcontrolv1.FlowSchemaCondition {
+	out.Status.Conditions = lists.Map(f.Status.Conditions, func(c Condition) flowcontrolv1.FlowSchemaCondition {
 		return flowcontrolv1.FlowSchemaCondition{
 			Type: flowcontrolv1.FlowSchemaConditionType(c.Type), Status: flowcontrolv1.ConditionStatus(c.Status),
 			LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,
@@ -58,7 +58,7 @@ func (f *FlowSchema) ToAPI() *flowcontrolv1.FlowSchema {
 
 func ruleFromV1(in flowcontrolv1.PolicyRulesWithSubjects) Rule {
 	return Rule{
-		Subjects: kind.Map(in.Subjects, func(s flowcontrolv1.Subject) Subject {
+		Subjects: lists.Map(in.Subjects, func(s flowcontrolv1.Subject) Subject {
 			return Subject{
 				Kind:           SubjectKind(s.Kind),
 				User:           (*UserSubject)(s.User),
@@ -66,14 +66,14 @@ func ruleFromV1(in flowcontrolv1.PolicyRulesWithSubjects) Rule {
 				ServiceAccount: (*ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules:    kind.Map(in.ResourceRules, func(r flowcontrolv1.ResourcePolicyRule) ResourceRule { return ResourceRule(r) }),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r flowcontrolv1.NonResourcePolicyRule) NonResourceRule { return NonResourceRule(r) }),
+		ResourceRules:    lists.Map(in.ResourceRules, func(r flowcontrolv1.ResourcePolicyRule) ResourceRule { return ResourceRule(r) }),
+		NonResourceRules: lists.Map(in.NonResourceRules, func(r flowcontrolv1.NonResourcePolicyRule) NonResourceRule { return NonResourceRule(r) }),
 	}
 }
 
 func ruleToV1(in Rule) flowcontrolv1.PolicyRulesWithSubjects {
 	return flowcontrolv1.PolicyRulesWithSubjects{
-		Subjects: kind.Map(in.Subjects, func(s Subject) flowcontrolv1.Subject {
+		Subjects: lists.Map(in.Subjects, func(s Subject) flowcontrolv1.Subject {
 			return flowcontrolv1.Subject{
 				Kind:           flowcontrolv1.SubjectKind(s.Kind),
 				User:           (*flowcontrolv1.UserSubject)(s.User),
@@ -81,8 +81,8 @@ func ruleToV1(in Rule) flowcontrolv1.PolicyRulesWithSubjects {
 				ServiceAccount: (*flowcontrolv1.ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules: kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1.ResourcePolicyRule { return flowcontrolv1.ResourcePolicyRule(r) }),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1.NonResourcePolicyRule {
+		ResourceRules: lists.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1.ResourcePolicyRule { return flowcontrolv1.ResourcePolicyRule(r) }),
+		NonResourceRules: lists.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1.NonResourcePolicyRule {
 			return flowcontrolv1.NonResourcePolicyRule(r)
 		}),
 	}

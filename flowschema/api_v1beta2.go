@@ -4,7 +4,7 @@ import (
 	flowcontrolv1beta2 "k8s.io/api/flowcontrol/v1beta2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 )
 
 // FromAPIV1beta2 is [FromAPI] for the version of the API reference.
@@ -16,12 +16,12 @@ func FromAPIV1beta2(in *flowcontrolv1beta2.FlowSchema) *FlowSchema {
 	out.Spec = Spec{
 		PriorityLevelConfiguration: PriorityLevelReference(in.Spec.PriorityLevelConfiguration),
 		MatchingPrecedence:         in.Spec.MatchingPrecedence,
-		Rules:                      kind.Map(in.Spec.Rules, ruleFromV1beta2),
+		Rules:                      lists.Map(in.Spec.Rules, ruleFromV1beta2),
 	}
 	if method := in.Spec.DistinguisherMethod; method != nil {
 		out.Spec.DistinguisherMethod = &DistinguisherMethod{Type: DistinguisherType(method.Type)}
 	}
-	out.Status.Conditions = kind.Map(in.Status.Conditions, func(c flowcontrolv1beta2.FlowSchemaCondition) Condition {
+	out.Status.Conditions = lists.Map(in.Status.Conditions, func(c flowcontrolv1beta2.FlowSchemaCondition) Condition {
 		return Condition{
 			Type: ConditionType(c.Type), Status: metav1.ConditionStatus(c.Status),
 			LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,
@@ -40,12 +40,12 @@ func (f *FlowSchema) ToAPIV1beta2() *flowcontrolv1beta2.FlowSchema {
 	out.Spec = flowcontrolv1beta2.FlowSchemaSpec{
 		PriorityLevelConfiguration: flowcontrolv1beta2.PriorityLevelConfigurationReference(f.Spec.PriorityLevelConfiguration),
 		MatchingPrecedence:         f.Spec.MatchingPrecedence,
-		Rules:                      kind.Map(f.Spec.Rules, ruleToV1beta2),
+		Rules:                      lists.Map(f.Spec.Rules, ruleToV1beta2),
 	}
 	if method := f.Spec.DistinguisherMethod; method != nil {
 		out.Spec.DistinguisherMethod = &flowcontrolv1beta2.FlowDistinguisherMethod{Type: flowcontrolv1beta2.FlowDistinguisherMethodType(method.Type)}
 	}
-	out.Status.Conditions = kind.Map(f.Status.Conditions, func(c Condition) flowcontrolv1beta2.FlowSchemaCondition {
+	out.Status.Conditions = lists.Map(f.Status.Conditions, func(c Condition) flowcontrolv1beta2.FlowSchemaCondition {
 		return flowcontrolv1beta2.FlowSchemaCondition{
 			Type: flowcontrolv1beta2.FlowSchemaConditionType(c.Type), Status: flowcontrolv1beta2.ConditionStatus(c.Status),
 			LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,
@@ -56,7 +56,7 @@ func (f *FlowSchema) ToAPIV1beta2() *flowcontrolv1beta2.FlowSchema {
 
 func ruleFromV1beta2(in flowcontrolv1beta2.PolicyRulesWithSubjects) Rule {
 	return Rule{
-		Subjects: kind.Map(in.Subjects, func(s flowcontrolv1beta2.Subject) Subject {
+		Subjects: lists.Map(in.Subjects, func(s flowcontrolv1beta2.Subject) Subject {
 			return Subject{
 				Kind:           SubjectKind(s.Kind),
 				User:           (*UserSubject)(s.User),
@@ -64,14 +64,14 @@ func ruleFromV1beta2(in flowcontrolv1beta2.PolicyRulesWithSubjects) Rule {
 				ServiceAccount: (*ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules:    kind.Map(in.ResourceRules, func(r flowcontrolv1beta2.ResourcePolicyRule) ResourceRule { return ResourceRule(r) }),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r flowcontrolv1beta2.NonResourcePolicyRule) NonResourceRule { return NonResourceRule(r) }),
+		ResourceRules:    lists.Map(in.ResourceRules, func(r flowcontrolv1beta2.ResourcePolicyRule) ResourceRule { return ResourceRule(r) }),
+		NonResourceRules: lists.Map(in.NonResourceRules, func(r flowcontrolv1beta2.NonResourcePolicyRule) NonResourceRule { return NonResourceRule(r) }),
 	}
 }
 
 func ruleToV1beta2(in Rule) flowcontrolv1beta2.PolicyRulesWithSubjects {
 	return flowcontrolv1beta2.PolicyRulesWithSubjects{
-		Subjects: kind.Map(in.Subjects, func(s Subject) flowcontrolv1beta2.Subject {
+		Subjects: lists.Map(in.Subjects, func(s Subject) flowcontrolv1beta2.Subject {
 			return flowcontrolv1beta2.Subject{
 				Kind:           flowcontrolv1beta2.SubjectKind(s.Kind),
 				User:           (*flowcontrolv1beta2.UserSubject)(s.User),
@@ -79,10 +79,10 @@ func ruleToV1beta2(in Rule) flowcontrolv1beta2.PolicyRulesWithSubjects {
 				ServiceAccount: (*flowcontrolv1beta2.ServiceAccountSubject)(s.ServiceAccount),
 			}
 		}),
-		ResourceRules: kind.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1beta2.ResourcePolicyRule {
+		ResourceRules: lists.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1beta2.ResourcePolicyRule {
 			return flowcontrolv1beta2.ResourcePolicyRule(r)
 		}),
-		NonResourceRules: kind.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1beta2.NonResourcePolicyRule {
+		NonResourceRules: lists.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1beta2.NonResourcePolicyRule {
 			return flowcontrolv1beta2.NonResourcePolicyRule(r)
 		}),
 	}

@@ -89,15 +89,15 @@ func (s *Subject) matches(request *Request) bool {
 // mismatch names the first field that keeps the request out, or none.
 func (r *ResourceRule) mismatch(request *Request) string {
 	switch {
-	case !lists(r.Verbs, request.Verb):
+	case !covers(r.Verbs, request.Verb):
 		return "verbs"
-	case !lists(r.APIGroups, request.APIGroup):
+	case !covers(r.APIGroups, request.APIGroup):
 		return "apiGroups"
-	case !lists(r.Resources, request.resourceEntry()):
+	case !covers(r.Resources, request.resourceEntry()):
 		return "resources"
 	case request.Namespace == "" && !r.ClusterScope:
 		return "clusterScope"
-	case request.Namespace != "" && !lists(r.Namespaces, request.Namespace):
+	case request.Namespace != "" && !covers(r.Namespaces, request.Namespace):
 		return "namespaces"
 	}
 	return ""
@@ -105,7 +105,7 @@ func (r *ResourceRule) mismatch(request *Request) string {
 
 func (r *NonResourceRule) mismatch(request *Request) string {
 	switch {
-	case !lists(r.Verbs, request.Verb):
+	case !covers(r.Verbs, request.Verb):
 		return "verbs"
 	case !slices.ContainsFunc(r.NonResourceURLs, func(url string) bool { return url == Wildcard || isBelow(request.Path, urlPrefix(url)) }):
 		return "nonResourceURLs"
@@ -113,7 +113,7 @@ func (r *NonResourceRule) mismatch(request *Request) string {
 	return ""
 }
 
-func lists(list []string, value string) bool { return isWildcard(list) || slices.Contains(list, value) }
+func covers(list []string, value string) bool { return isWildcard(list) || slices.Contains(list, value) }
 
 func isWildcard(list []string) bool { return len(list) == 1 && list[0] == Wildcard }
 

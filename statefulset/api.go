@@ -4,13 +4,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/scheme"
 )
 
 // AddToScheme registers [StatefulSet] and [List] in apps/v1. It fails if the
 // scheme already holds other Go types for these kinds, as client-go's does.
-func AddToScheme(scheme *runtime.Scheme) error {
-	return kind.Register(scheme, "StatefulSet", &StatefulSet{}, &List{}, appsv1.SchemeGroupVersion)
+func AddToScheme(s *runtime.Scheme) error {
+	return scheme.Register(s, "StatefulSet", &StatefulSet{}, &List{}, appsv1.SchemeGroupVersion)
 }
 
 // FromAPI converts from k8s.io/api without loss; nil gives nil. The result is a
@@ -110,7 +111,7 @@ func statusFromAPI(in *appsv1.StatefulSetStatus) Status {
 		UpdateRevision:     in.UpdateRevision,
 		CollisionCount:     in.CollisionCount,
 		AvailableReplicas:  in.AvailableReplicas,
-		Conditions: kind.Map(in.Conditions, func(c appsv1.StatefulSetCondition) Condition {
+		Conditions: lists.Map(in.Conditions, func(c appsv1.StatefulSetCondition) Condition {
 			return Condition{
 				Type: ConditionType(c.Type), Status: c.Status,
 				LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,
@@ -130,7 +131,7 @@ func statusToAPI(in *Status) appsv1.StatefulSetStatus {
 		UpdateRevision:     in.UpdateRevision,
 		CollisionCount:     in.CollisionCount,
 		AvailableReplicas:  in.AvailableReplicas,
-		Conditions: kind.Map(in.Conditions, func(c Condition) appsv1.StatefulSetCondition {
+		Conditions: lists.Map(in.Conditions, func(c Condition) appsv1.StatefulSetCondition {
 			return appsv1.StatefulSetCondition{
 				Type: appsv1.StatefulSetConditionType(c.Type), Status: c.Status,
 				LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: c.Message,

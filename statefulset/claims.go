@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 )
 
 // ClaimNames returns "<template>-<pod>" for each claim template, in the order of
@@ -23,7 +23,7 @@ func (s *StatefulSet) ClaimNames(ordinal int32) ([]string, error) {
 		return nil, err
 	}
 	templates, err := s.claimTemplates()
-	return kind.Map(templates, func(t claimTemplate) string { return t.nameFor(pod) }), err
+	return lists.Map(templates, func(t claimTemplate) string { return t.nameFor(pod) }), err
 }
 
 // ClaimsFor returns the claims that the controller keeps for an ordinal, in the
@@ -43,7 +43,7 @@ func (s *StatefulSet) ClaimsFor(ordinal int32) ([]corev1.PersistentVolumeClaim, 
 	}
 	templates, err := s.claimTemplates()
 	pod := c.podName(int64(ordinal))
-	return kind.Map(templates, func(t claimTemplate) corev1.PersistentVolumeClaim {
+	return lists.Map(templates, func(t claimTemplate) corev1.PersistentVolumeClaim {
 		claim := t.DeepCopy()
 		claim.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
 		claim.Name, claim.Namespace = t.nameFor(pod), s.Namespace

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
 )
@@ -40,7 +40,7 @@ func TestClaimsWithOwnersOfTheirOwn(t *testing.T) {
 		{metadata: {name: c}}]`)
 	var owners [][]string
 	for _, claim := range must(set.ClaimsFor(0)) {
-		owners = append(owners, kind.Map(claim.OwnerReferences, func(owner metav1.OwnerReference) string { return owner.Kind }))
+		owners = append(owners, lists.Map(claim.OwnerReferences, func(owner metav1.OwnerReference) string { return owner.Kind }))
 	}
 	if diff := cmp.Diff([][]string{{"Database"}, {"Database", "StatefulSet"}, {"StatefulSet"}}, owners); diff != "" {
 		t.Errorf("owners (-want +got):\n%s", diff)

@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -36,7 +36,7 @@ func TestPreview(t *testing.T) {
 	}
 	for _, test := range tests {
 		waves := must(statefulset.Preview(web(t, test.spec), podsOf(test.pods), now))
-		if got := strings.Join(kind.Map(waves, summary), ", "); got != test.want {
+		if got := strings.Join(lists.Map(waves, summary), ", "); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.reason, got, test.want)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/decode"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/validation"
 )
@@ -32,7 +32,7 @@ func readFile(t *testing.T, name string) string {
 // declaredRules returns "source/name" for each rule that the code has.
 func declaredRules(t *testing.T) sets.Set[string] {
 	rules := sets.New[string]()
-	for _, match := range regexp.MustCompile(`Rule = "(.+)"`).FindAllStringSubmatch(readFile(t, "../internal/report/warning.go"), -1) {
+	for _, match := range regexp.MustCompile(`Rule = "(.+)"`).FindAllStringSubmatch(readFile(t, "../internal/report/rules.go"), -1) {
 		rules.Insert(match[1])
 	}
 	return rules
@@ -79,7 +79,7 @@ func TestDocsSayWhatEnforcesTheReference(t *testing.T) {
 		if heading, ok := strings.CutPrefix(line, "### "); ok {
 			section = strings.TrimSpace(heading)
 		}
-		cells := kind.Map(strings.Split(line, "|"), func(cell string) string { return strings.Trim(cell, " `") })
+		cells := lists.Map(strings.Split(line, "|"), func(cell string) string { return strings.Trim(cell, " `") })
 		if len(cells) != 5 || cells[1] == "The reference" || cells[1] == "---" || strings.HasPrefix(cells[2], "not checked: ") {
 			continue
 		}

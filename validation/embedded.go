@@ -4,7 +4,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/apps"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
@@ -18,23 +22,25 @@ func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Opt
 	if template == nil {
 		return nilObject(path)
 	}
-	r, p := startEmbedded(opts), report.Under(path)
+	set := embedded(opts)
+	c, p := set.Collector(), report.Under(path)
 	template = pod.Without(template, pod.NoGates, true)
-	checker := pod.Checker{Collector: &r.Collector}
+	checker := pod.Checker{Collector: &c}
 	checker.Metadata(p, template)
 	checker.Spec(p, nil, template)
-	pod.AsPod(&r.Collector, p, template)
-	return r.Errors
+	pod.AsPod(&c, p, template)
+	return c.Errors
 }
 
 // ClaimTemplate is [PodTemplate] for the template of a claim. It may have no name.
-func ClaimTemplate(claim *corev1.PersistentVolumeClaim, path *field.Path, opts ...Option) field.ErrorList {
-	if claim == nil {
+func ClaimTemplate(template *corev1.PersistentVolumeClaim, path *field.Path, opts ...Option) field.ErrorList {
+	if template == nil {
 		return nilObject(path)
 	}
-	r := startEmbedded(opts)
-	pod.Claim(&r.Collector, report.Under(path), claim)
-	return r.Errors
+	set := embedded(opts)
+	c := set.Collector()
+	claim.Template(&c, report.Under(path), template)
+	return c.Errors
 }
 
 // StatefulSetSpec returns the errors for the spec of a new StatefulSet at path in
@@ -43,16 +49,19 @@ func StatefulSetSpec(spec *statefulset.Spec, path *field.Path, opts ...Option) f
 	if spec == nil {
 		return nilObject(path)
 	}
-	r := startEmbedded(opts)
-	r.newSpec(report.Under(path), spec)
-	return verdict(r, spec, nil, func(c *report.Collector, spec *statefulset.Spec) {
-		specBreaches(c, report.Under(path), spec)
-	})
+	set := embedded(opts)
+	c := set.Collector()
+	apps.NewStatefulSetSpec(&c, report.Under(path), spec)
+	if set.Strict {
+		apps.StatefulSetSpecBreaches(&c, report.Under(path), spec)
+		c.Errors = append(c.Errors, lists.Map(set.Heard(c.Warnings), report.Warning.AsError)...)
+	}
+	return c.Errors
 }
 
-// startEmbedded leaves out the server's oddities: it never sees these paths.
-func startEmbedded(opts []Option) *run {
-	r := start(opts)
-	r.ObjectPaths, r.options.ObjectPaths = true, true
-	return r
+// embedded leaves out the server's oddities: it never sees these paths.
+func embedded(opts []Option) options.Set {
+	set := options.Apply(opts)
+	set.ObjectPaths = true
+	return set
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/decode"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/validation"
@@ -92,14 +92,14 @@ func inPod(patch string) string { return `{"spec": {"template": {"spec": ` + pat
 
 // summary returns "field: type" for each error.
 func summary(errs field.ErrorList) []string {
-	return kind.Map(errs, func(err *field.Error) string {
+	return lists.Map(errs, func(err *field.Error) string {
 		return err.Field + ": " + strings.TrimPrefix(string(err.Type), "FieldValue")
 	})
 }
 
 // rulesAt returns "rule at field" for each warning.
 func rulesAt(warnings []validation.Warning) []string {
-	return kind.Map(warnings, func(w validation.Warning) string { return w.Rule + " at " + w.Field })
+	return lists.Map(warnings, func(w validation.Warning) string { return w.Rule + " at " + w.Field })
 }
 
 // findings is all that the package says of a request.

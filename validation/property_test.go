@@ -22,7 +22,7 @@ import (
 	"github.com/kuberules/kuberules/endpoints/endpointstest"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/flowschema/flowschematest"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/mutate"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
@@ -99,8 +99,8 @@ func TestObjectPathsChangeOnlyPaths(t *testing.T) {
 			t.Fatalf("(-server +object):\n%s", diff)
 		}
 		paths := append(
-			kind.Map(object.Errors, func(err *field.Error) string { return err.Field }),
-			kind.Map(object.Warnings, func(w validation.Warning) string { return w.Field })...)
+			lists.Map(object.Errors, func(err *field.Error) string { return err.Field }),
+			lists.Map(object.Warnings, func(w validation.Warning) string { return w.Field })...)
 		for _, path := range paths {
 			if path == "" || !leadsInto(reflect.TypeOf(obj), path) {
 				t.Fatalf("a %T has no field %q", obj, path)
@@ -134,8 +134,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	forRequests(t, func(t *rapid.T, op string, obj, old runtime.Object) {
 		found := judge(op, obj, old)
 		texts := append(
-			kind.Map(found.Errors, (*field.Error).ErrorBody),
-			kind.Map(found.Warnings, validation.Warning.String)...)
+			lists.Map(found.Errors, (*field.Error).ErrorBody),
+			lists.Map(found.Warnings, validation.Warning.String)...)
 		for _, text := range texts {
 			if strings.ContainsFunc(text, unicode.IsControl) {
 				t.Fatalf("a control character in %q", text)

@@ -1,13 +1,12 @@
 package validation
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/report"
-	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/request"
+	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -24,12 +23,7 @@ type Warning struct {
 }
 
 // String returns "field: message (rule)".
-func (w Warning) String() string {
-	if w.Field == "" {
-		return fmt.Sprintf("%s (%s)", w.Message, w.Rule)
-	}
-	return fmt.Sprintf("%s: %s (%s)", report.Printable(w.Field), w.Message, w.Rule)
-}
+func (w Warning) String() string { return report.Line(w.Field, w.Message, w.Rule) }
 
 // Source says on whose authority a [Warning] is given.
 type Source string
@@ -57,55 +51,22 @@ func Warnings[T Object](obj T, opts ...Option) []Warning {
 // UpdateWarnings is [Warnings] for a replacement of old. If old is nil, the object
 // is new.
 func UpdateWarnings[T Object](obj, old T, opts ...Option) []Warning {
-	if obj == nil {
-		return nil
-	}
-	r := start(opts)
-	switch obj := any(obj).(type) {
-	case *endpoints.Endpoints:
-		r.warnEndpoints(obj)
-		return warnings(r, obj, any(old).(*endpoints.Endpoints), endpointsBreaches)
-	case *statefulset.StatefulSet:
-		old := any(old).(*statefulset.StatefulSet)
-		r.warnStatefulSet(obj, old)
-		return warnings(r, obj, old, statefulSetBreaches)
-	case *flowschema.FlowSchema:
-		r.warnFlowSchema(obj)
-		return warnings(r, obj, any(old).(*flowschema.FlowSchema), flowSchemaBreaches)
-	}
-	return nil
+	return warnings(request.Update, obj, old, opts)
 }
 
 // StatusUpdateWarnings is [UpdateWarnings] for a replacement of the status, which
 // Endpoints do not have.
 func StatusUpdateWarnings[T Object](obj, old T, opts ...Option) []Warning {
+	return warnings(request.UpdateStatus, obj, old, opts)
+}
+
+func warnings[T Object](op request.Operation, obj, old T, opts []Option) []Warning {
 	if obj == nil {
 		return nil
 	}
-	r := start(opts)
-	switch obj := any(obj).(type) {
-	case *statefulset.StatefulSet:
-		meta.Warn(&r.Collector, &obj.ObjectMeta)
-		return warnings(r, obj, any(old).(*statefulset.StatefulSet), statefulSetStatusBreaches)
-	case *flowschema.FlowSchema:
-		meta.Warn(&r.Collector, &obj.ObjectMeta)
-		return warnings(r, obj, any(old).(*flowschema.FlowSchema), flowSchemaStatusBreaches)
+	var before rules.Object
+	if old != nil {
+		before = any(old).(rules.Object)
 	}
-	return nil
-}
-
-// warnings returns those that r has collected, and then the object's breaches.
-func warnings[T any](r *run, obj, old *T, find breachFinder[T]) []Warning {
-	_, tolerated := breaches(r.options, obj, old, find)
-	return r.export(append(r.Warnings, tolerated...))
-}
-
-func (r *run) export(found []report.Warning) []Warning {
-	var warnings []Warning
-	for _, w := range found {
-		if source, rule := w.Rule.Split(); !slices.Contains(r.options.Silenced, rule) {
-			warnings = append(warnings, Warning{Rule: rule, Source: Source(source), Field: w.Field, Message: w.Message})
-		}
-	}
-	return warnings
+	return report.Export[Warning](request.Warnings(op, any(obj).(rules.Object), before, options.Apply(opts)))
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -13,6 +14,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -36,6 +39,49 @@ type Differ struct {
 func Compare[T any](d *Differ, p *field.Path, before, after T) {
 	d.compare(p, reflect.ValueOf(&before).Elem(), reflect.ValueOf(&after).Elem())
 }
+
+// CompareNewer adds the differences in the fields above the k8s.io/api floor, at and below path.
+func (d *Differ) CompareNewer(path string, before, after newer.Fields) {
+	paths := slices.Concat(before.Under(path), after.Under(path))
+	slices.Sort(paths)
+	for _, at := range slices.Compact(paths) {
+		d.compare(field.NewPath(at), reflect.ValueOf(before[at].Value), reflect.ValueOf(after[at].Value))
+	}
+}
+
+// CompareContent adds the differences between two pointers to objects of one type,
+// in all their fields but the type, the metadata and the status.
+func (d *Differ) CompareContent(before, after any) {
+	a, b := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
+	for i, name := range contentFields(a.Type()) {
+		d.compare(field.NewPath(name), a.Field(i), b.Field(i))
+	}
+}
+
+// SameContent reports whether [Differ.CompareContent] would find nothing.
+func SameContent(before, after any) bool {
+	a, b := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
+	for i := range contentFields(a.Type()) {
+		if !equal(a.Field(i).Addr(), b.Field(i).Addr()) {
+			return false
+		}
+	}
+	return true
+}
+
+func contentFields(t reflect.Type) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := range t.NumField() {
+			name, _, _ := strings.Cut(t.Field(i).Tag.Get("json"), ",")
+			if name != "" && name != "metadata" && name != "status" && !yield(i, name) {
+				return
+			}
+		}
+	}
+}
+
+// Describe returns changes as one line.
+func Describe(changes []Change) string { return strings.Join(lists.Map(changes, Change.String), "; ") }
 
 func (d *Differ) compare(p *field.Path, before, after reflect.Value) {
 	switch {

@@ -1,4 +1,4 @@
-// Package decode turns JSON into one of the three kinds, as the API server
+// Package decode turns JSON into an object of the table of kinds, as the API server
 // decodes a request body. It links no YAML parser of its own.
 package decode
 
@@ -7,12 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 
-	"github.com/kuberules/kuberules/statefulset"
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/newer"
+	"github.com/kuberules/kuberules/internal/options"
 )
 
 // maxCommas bounds the values of one object, each of which may become a struct
@@ -30,38 +35,102 @@ func Object(data []byte) (obj runtime.Object, unknown []string, err error) {
 // Item is [Object] for an item of a typed list, which takes from implied the
 // apiVersion and kind that it lacks.
 func Item(data []byte, implied metav1.TypeMeta) (obj runtime.Object, unknown []string, err error) {
+	decoded, err := Implied(data, implied, new(options.Set))
+	return decoded.Typed, decoded.Unknown, err
+}
+
+// JSON is [Object] for the kinds and the release of opts. For any other kind the
+// result is the zero value.
+func JSON(data []byte, opts *options.Set) (kinds.Object, error) {
+	return Implied(data, metav1.TypeMeta{}, opts)
+}
+
+// Implied is to [JSON] what [Item] is to [Object].
+func Implied(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.Object, error) {
 	// Nearly every object names its type once, in its first bytes. Decoding
 	// checks that guess along with the syntax, which saves a pass over data.
 	guess := firstType(data, implied)
-	if obj = newObject(guess); obj != nil {
-		if unknown, err = unmarshal(data, obj); err == nil && *typeMeta(obj) == guess {
-			return obj, unknown, nil
+	if kind := kinds.Judged(guess, opts); kind != nil {
+		if obj, err := as(kind, guess, data); err == nil && *kinds.TypeMeta(obj.Typed) == guess {
+			return withNewer(obj, nil, data, opts)
 		}
 	}
 
 	if err := checkSyntax(data); err != nil {
-		return nil, nil, err
+		return kinds.Object{}, err
 	}
 	declared, err := declaredType(data, implied)
 	if err != nil {
-		return nil, nil, err
+		return kinds.Object{}, err
 	}
-	if obj = newObject(declared); obj == nil {
-		return nil, nil, checkOtherKind(declared)
+	kind := kinds.Judged(declared, opts)
+	if kind == nil {
+		return kinds.Object{}, checkOtherKind(declared, opts)
 	}
-	if unknown, err = unmarshal(data, obj); err != nil {
-		return nil, nil, explain(data, reflect.TypeOf(obj), err)
+	obj, err := as(kind, declared, data)
+	*kinds.TypeMeta(obj.Typed) = declared
+	return withNewer(obj, err, data, opts)
+}
+
+// as decodes data as kind. The object is set, if not whole, even on an error.
+func as(kind *kinds.Kind, t metav1.TypeMeta, data []byte) (obj kinds.Object, err error) {
+	obj = kinds.Object{Kind: kind, Typed: kind.New()}
+	*kinds.TypeMeta(obj.Typed) = t
+	obj.Unknown, err = unmarshal(data, obj.Typed)
+	return obj, err
+}
+
+// withNewer finishes what [as] has made of data, which is valid JSON. If that has fields
+// above the floor, or ones that the release does not know, it is decoded again without them.
+func withNewer(obj kinds.Object, err error, data []byte, opts *options.Set) (kinds.Object, error) {
+	var cut []newer.Raw
+	if obj.Kind.Exact(opts) {
+		data, cut = obj.Kind.Newer().Cut(data, &opts.Features)
 	}
-	*typeMeta(obj) = declared
-	return obj, unknown, nil
+	if len(cut) > 0 {
+		t := *kinds.TypeMeta(obj.Typed)
+		obj, err = as(obj.Kind, t, data)
+		*kinds.TypeMeta(obj.Typed) = t
+	}
+	if err != nil {
+		return kinds.Object{}, explain(data, obj.Kind.Type, err)
+	}
+	for _, raw := range cut {
+		if err := addNewer(&obj, raw); err != nil {
+			return kinds.Object{}, err
+		}
+	}
+	return obj, nil
+}
+
+func addNewer(obj *kinds.Object, raw newer.Raw) error {
+	if raw.Type == nil {
+		obj.Unknown = append(obj.Unknown, raw.Path)
+	}
+	if raw.Type == nil || raw.Value.Type() == rawjson.Null {
+		return nil
+	}
+	if fault := (fieldTypes{}).check(raw.Value, raw.Type, field.NewPath(raw.Path)); fault != nil {
+		return fault
+	}
+	value := reflect.New(raw.Type).Interface()
+	unknown, err := unmarshal(raw.Value.Bytes(), value)
+	if err != nil {
+		return &Error{Field: raw.Path, Err: err}
+	}
+	for _, path := range unknown {
+		obj.Unknown = append(obj.Unknown, strings.Replace(raw.Path+"."+path, ".[", "[", 1))
+	}
+	obj.Newer.Add(raw.Path, newer.Field{Value: value, Gate: raw.Gate})
+	return nil
 }
 
 // unmarshal decodes data into obj, and returns the unknown and repeated fields.
-func unmarshal(data []byte, obj runtime.Object) ([]string, error) {
+func unmarshal(data []byte, obj any) ([]string, error) {
 	if len(data) > maxCommas && bytes.Count(data, []byte(",")) > maxCommas {
 		return nil, &Error{Err: fmt.Errorf("the object has too many values: over %d commas as JSON", maxCommas)}
 	}
-	if _, hasQuantities := obj.(*statefulset.StatefulSet); hasQuantities && hasHugeNumber(data) {
+	if hasHugeNumber(data) {
 		if err := findFault(data, reflect.TypeOf(obj)); err != nil {
 			return nil, err
 		}
@@ -72,9 +141,9 @@ func unmarshal(data []byte, obj runtime.Object) ([]string, error) {
 	}
 	var unknown []string
 	for _, problem := range strict {
-		var field kjson.FieldError
-		if errors.As(problem, &field) {
-			unknown = append(unknown, field.FieldPath())
+		var at kjson.FieldError
+		if errors.As(problem, &at) {
+			unknown = append(unknown, at.FieldPath())
 		}
 	}
 	return unknown, nil

@@ -12,6 +12,8 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/kuberules/kuberules/internal/testing/recorded"
+
+	"github.com/kuberules/kuberules/internal/kinds"
 )
 
 func TestRecordedAnswers(t *testing.T) {
@@ -66,7 +68,7 @@ func TestType(t *testing.T) {
 		if obj, _, err := Object([]byte(test.data)); err != nil {
 			got = err.Error()
 		} else if obj != nil {
-			got = typeMeta(obj).APIVersion + " " + typeMeta(obj).Kind
+			got = kinds.TypeMeta(obj).APIVersion + " " + kinds.TypeMeta(obj).Kind
 		}
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", test.reason, got, test.want)
@@ -77,7 +79,7 @@ func TestType(t *testing.T) {
 func TestItemTakesTheImpliedType(t *testing.T) {
 	implied := metav1.TypeMeta{APIVersion: "v1", Kind: "Endpoints"}
 	for _, data := range []string{`{}`, `{"kind":""}`, `{"apiVersion":"v1"}`} {
-		if obj, _, err := Item([]byte(data), implied); err != nil || obj == nil || *typeMeta(obj) != implied {
+		if obj, _, err := Item([]byte(data), implied); err != nil || obj == nil || *kinds.TypeMeta(obj) != implied {
 			t.Errorf("%s: got %v, %v", data, obj, err)
 		}
 	}
@@ -92,7 +94,7 @@ var benchObjects = []string{"statefulset", "flowschema", "endpoints-100"}
 func bare(tb testing.TB, data []byte) func() {
 	t := firstType(data, metav1.TypeMeta{})
 	return func() {
-		if _, err := kjson.UnmarshalStrict(data, newObject(t)); err != nil {
+		if _, err := kjson.UnmarshalStrict(data, kinds.Named(t).New()); err != nil {
 			tb.Fatal(err)
 		}
 	}

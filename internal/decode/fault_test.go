@@ -7,6 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberules/kuberules/internal/testing/recorded"
+
+	"github.com/kuberules/kuberules/internal/kinds"
 )
 
 func TestWrongTypes(t *testing.T) {
@@ -44,7 +46,7 @@ func TestKeysStayText(t *testing.T) {
 // The walk runs on good objects that hold something like a huge number, and must let them pass.
 func TestFindFaultAgreesWithTheServer(t *testing.T) {
 	for _, c := range recorded.Admissions(t) {
-		obj := newObject(firstType(c.Object, metav1.TypeMeta{}))
+		obj := kinds.Named(firstType(c.Object, metav1.TypeMeta{})).New()
 		if fault := findFault(c.Object, reflect.TypeOf(obj)); (fault != nil) != c.Want.Malformed {
 			t.Errorf("%s, %s: got %v, want malformed %t", c.File, c.ID, fault, c.Want.Malformed)
 		}

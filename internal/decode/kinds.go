@@ -5,49 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kuberules/kuberules/endpoints"
-	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/decode/rawjson"
-	"github.com/kuberules/kuberules/statefulset"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
 )
-
-// kinds lists what is decoded. The version to recommend comes first.
-var kinds = [...]struct {
-	name     string
-	versions []string
-	empty    func() runtime.Object
-}{
-	{"Endpoints", []string{"v1"}, func() runtime.Object { return new(endpoints.Endpoints) }},
-	{"StatefulSet", []string{"apps/v1"}, func() runtime.Object { return new(statefulset.StatefulSet) }},
-	{
-		"FlowSchema", []string{flowschema.V1, flowschema.V1beta3, flowschema.V1beta2, flowschema.V1beta1},
-		func() runtime.Object { return new(flowschema.FlowSchema) },
-	},
-}
-
-// newObject returns an empty object of type t, or nil if t is not one of ours.
-func newObject(t metav1.TypeMeta) runtime.Object {
-	for _, kind := range kinds {
-		if t.Kind == kind.name && slices.Contains(kind.versions, t.APIVersion) {
-			obj := kind.empty()
-			*typeMeta(obj) = t
-			return obj
-		}
-	}
-	return nil
-}
-
-// typeMeta returns the TypeMeta that each of the three kinds embeds.
-func typeMeta(obj runtime.Object) *metav1.TypeMeta {
-	return obj.GetObjectKind().(*metav1.TypeMeta)
-}
 
 // firstType reads no more of data than it takes to see an apiVersion and a kind.
 func firstType(data []byte, implied metav1.TypeMeta) metav1.TypeMeta {
@@ -97,7 +63,7 @@ func declaredType(data []byte, implied metav1.TypeMeta) (metav1.TypeMeta, error)
 
 // checkOtherKind returns an error if t, which is not one of our types, is no
 // type at all or can only have been meant as one of them.
-func checkOtherKind(t metav1.TypeMeta) error {
+func checkOtherKind(t metav1.TypeMeta, opts *options.Set) error {
 	if t.Kind == "" {
 		return &Error{Err: fmt.Errorf("%w: it has no kind", ErrNoKind)}
 	}
@@ -107,16 +73,16 @@ func checkOtherKind(t metav1.TypeMeta) error {
 	if isCustom(t.APIVersion) {
 		return nil
 	}
-	for _, kind := range kinds {
+	for _, kind := range kinds.All() {
 		switch {
-		case !strings.EqualFold(t.Kind, kind.name):
-		case t.Kind != kind.name:
-			return &Error{Field: "kind", Err: fmt.Errorf("%s is spelled %q", Quote(t.Kind), kind.name)}
+		case !opts.AllKinds && !kind.Is(kinds.Core), !strings.EqualFold(t.Kind, kind.Kind):
+		case t.Kind != kind.Kind:
+			return &Error{Field: "kind", Err: fmt.Errorf("%s is spelled %q", Quote(t.Kind), kind.Kind)}
 		case t.APIVersion == "":
-			return &Error{Field: "apiVersion", Err: errors.New("missing: " + kind.name + " is in " + kind.versions[0])}
+			return &Error{Field: "apiVersion", Err: errors.New("missing: " + kind.Kind + " is in " + kind.APIVersions[0])}
 		default:
 			return &Error{Field: "apiVersion", Err: fmt.Errorf("%s is not a known version of %s: use %s",
-				Quote(t.APIVersion), kind.name, kind.versions[0])}
+				Quote(t.APIVersion), kind.Kind, kind.APIVersions[0])}
 		}
 	}
 	return nil
@@ -134,4 +100,4 @@ func isCustom(apiVersion string) bool {
 }
 
 // Knows reports whether t is one of the three kinds, in a version that is decoded.
-func Knows(t metav1.TypeMeta) bool { return newObject(t) != nil }
+func Knows(t metav1.TypeMeta) bool { return kinds.Judged(t, new(options.Set)) != nil }

@@ -1,7 +1,8 @@
 package feature
 
 // What changed between releases without a gate: one row for each, named for the
-// behaviour of the releases that have it. The comments become docs/releases.md.
+// behaviour of the releases that have it, here and in the files changes_*.go. The
+// comments become docs/releases.md.
 
 // Served versions.
 const (
@@ -13,44 +14,16 @@ const (
 	FlowControlV1beta3 = before * 32
 )
 
-// Known fields.
-const ()
-
-// Metadata and formats.
-const ()
-
-// Pod specs and claim specs.
-const ()
-
-// Pods.
-const ()
-
-// StatefulSets.
-const ()
-
-// The StatefulSet controller.
-const ()
-
-// Deployments, ReplicaSets and DaemonSets.
-const ()
-
-// Jobs and CronJobs.
-const ()
-
-// Autoscalers and disruption budgets.
-const ()
-
-// Services, Endpoints and EndpointSlices.
-const ()
-
-// Ingresses and NetworkPolicies.
-const ()
-
-// Claims, ConfigMaps, Secrets, accounts, namespaces and roles.
-const ()
-
-// Flow control.
-const ()
-
-// The mirroring and Endpoints controllers.
-const ()
+// Known fields, which package newer lists.
+const (
+	// Fields132 knows the fields that came with 1.32, and so on.
+	Fields132 = since * 32
+	Fields133 = since * 33
+	Fields134 = since * 34
+	Fields135 = since * 35
+	Fields136 = since * 36
+	Fields137 = since * 37
+	// FieldsOnly135 knows the fields that came with 1.35 and went with the next release, and so on.
+	FieldsOnly135 = since*35 + before*36
+	FieldsOnly136 = since*36 + before*37
+)

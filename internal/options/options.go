@@ -1,25 +1,64 @@
-// Package options holds the settings that validation and admission share.
+// Package options holds the settings that the public packages' options add up to.
 package options
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+)
 
 // Set is the sum of a call's options. Its zero value is the default.
 type Set struct {
-	Namespace         string
-	Silenced          []string
-	Strict            bool
-	ObjectPaths       bool
-	MaxUnavailableOff bool
+	// Features describes the cluster.
+	Features feature.Set
+	// Chosen is set if the caller has named a cluster. If not, the three core kinds
+	// keep what no single release has: FlowSchemas of every version are taken, and
+	// the fields of a newer k8s.io/api pass through unchecked.
+	Chosen bool
+
+	Namespace   string
+	Silenced    []string
+	Strict      bool
+	ObjectPaths bool
+	AllKinds    bool
+
+	// Write is for package patch and the fakes.
+	Write Write
 }
+
+// scratch spares each call an allocation: what is passed to a function value escapes.
+var scratch = sync.Pool{New: func() any { return new(Set) }}
 
 // Apply returns the sum of opts, and passes over nil ones.
 func Apply[Option ~func(*Set)](opts []Option) Set {
 	if len(opts) == 0 {
-		return Set{} // the set below is allocated
+		return Set{}
 	}
-	var set Set
+	set := scratch.Get().(*Set)
 	for _, opt := range opts {
 		if opt != nil {
-			opt(&set)
+			opt(set)
 		}
 	}
-	return set
+	sum := *set
+	*set = Set{}
+	scratch.Put(set)
+	return sum
+}
+
+// Choose names the cluster. The zero value stands for no choice.
+func (s *Set) Choose(features feature.Set) {
+	s.Features, s.Chosen = features, features != feature.Set{}
+}
+
+// Collector returns an empty collector for these settings.
+func (s *Set) Collector() report.Collector {
+	return report.Collector{ObjectPaths: s.ObjectPaths, Features: s.Features}
+}
+
+// Heard removes the warnings of silenced rules, in place.
+func (s *Set) Heard(warnings []report.Warning) []report.Warning {
+	return slices.DeleteFunc(warnings, func(w report.Warning) bool { return slices.Contains(s.Silenced, w.Rule.Name()) })
 }

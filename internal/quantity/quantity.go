@@ -34,6 +34,9 @@ func Stored(q resource.Quantity) (resource.Quantity, bool) {
 	return q, true
 }
 
+// Text spells q. It takes a copy, because String writes to its receiver.
+func Text(q resource.Quantity) string { return q.String() }
+
 // Whole reports whether the server takes q for a whole number. It counts in
 // thousandths, which overflow from about 9P up.
 func Whole(q resource.Quantity) bool { return q.MilliValue()%1000 == 0 }

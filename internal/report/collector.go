@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/newer"
 )
 
 // Collector gathers findings in the order in which the rules run. Its zero value
@@ -21,9 +22,14 @@ type Collector struct {
 	ObjectPaths bool
 	// Features describes the cluster whose rules apply.
 	Features feature.Set
+	// Newer and OldNewer hold the fields above the k8s.io/api floor, of the object
+	// and of the one that it replaces.
+	Newer, OldNewer newer.Fields
 
 	Errors   field.ErrorList
 	Warnings []Warning
+	// Frozen are the paths that an update changes and may not: only a new object can differ there.
+	Frozen []string
 }
 
 // On reports whether the cluster has f.
@@ -32,50 +38,61 @@ func (c *Collector) On(f feature.Feature) bool { return c.Features.On(f) }
 // Scratch returns an empty collector for the same cluster, for findings that are
 // not reported as they are.
 func (c *Collector) Scratch() Collector {
-	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features}
+	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features, Newer: c.Newer, OldNewer: c.OldNewer}
+}
+
+// Newer returns the object's field at p that is above the k8s.io/api floor, or nil.
+// T is its type in package newer's table.
+func Newer[T any](c *Collector, p *Path) *T {
+	if len(c.Newer) == 0 {
+		return nil
+	}
+	value, _ := c.Newer[p.String()].Value.(*T)
+	return value
 }
 
 // Required reports a missing value.
 func (c *Collector) Required(p *Path, format string, args ...any) {
-	c.add(field.ErrorTypeRequired, p, "", format, args...)
+	c.Error(field.ErrorTypeRequired, p, "", format, args...)
 }
 
 // Invalid reports a wrong value.
 func (c *Collector) Invalid(p *Path, value any, format string, args ...any) {
-	c.add(field.ErrorTypeInvalid, p, value, format, args...)
+	c.Error(field.ErrorTypeInvalid, p, value, format, args...)
 }
 
 // Forbidden reports a field that may not be set here.
 func (c *Collector) Forbidden(p *Path, format string, args ...any) {
-	c.add(field.ErrorTypeForbidden, p, "", format, args...)
+	c.Error(field.ErrorTypeForbidden, p, "", format, args...)
 }
 
 // Duplicate reports a value that has occurred before.
 func (c *Collector) Duplicate(p *Path, value any, format string, args ...any) {
-	c.add(field.ErrorTypeDuplicate, p, value, format, args...)
+	c.Error(field.ErrorTypeDuplicate, p, value, format, args...)
 }
 
 // NotFound reports a name that points to nothing.
 func (c *Collector) NotFound(p *Path, value any, format string, args ...any) {
-	c.add(field.ErrorTypeNotFound, p, value, format, args...)
+	c.Error(field.ErrorTypeNotFound, p, value, format, args...)
 }
 
 // Unsupported reports a value from outside a known set.
 func (c *Collector) Unsupported(p *Path, value any, format string, args ...any) {
-	c.add(field.ErrorTypeNotSupported, p, value, format, args...)
+	c.Error(field.ErrorTypeNotSupported, p, value, format, args...)
 }
 
 // TooLong reports a value of more than limit bytes, without repeating it.
 func (c *Collector) TooLong(p *Path, length, limit int) {
-	c.add(field.ErrorTypeTooLong, p, "", "has %d bytes: shorten it to %d", length, limit)
+	c.Error(field.ErrorTypeTooLong, p, "", "has %d bytes: shorten it to %d", length, limit)
 }
 
 // TooMany reports a list of more than limit entries, which the server calls too long.
 func (c *Collector) TooMany(p *Path, count, limit int) {
-	c.add(field.ErrorTypeTooLong, p, "", "has %d entries: keep at most %d", count, limit)
+	c.Error(field.ErrorTypeTooLong, p, "", "has %d entries: keep at most %d", count, limit)
 }
 
-func (c *Collector) add(kind field.ErrorType, p *Path, value any, format string, args ...any) {
+// Error reports an error of any type, for a rule whose type is rare or depends on the release.
+func (c *Collector) Error(kind field.ErrorType, p *Path, value any, format string, args ...any) {
 	c.Errors = append(c.Errors, &field.Error{
 		Type:     kind,
 		Field:    p.spell(c.ObjectPaths),

@@ -5,72 +5,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/feature"
 )
-
-// A Rule is a kind of warning, written "source/name". Names are promised to
-// users, and listed in docs/warnings.md.
-type Rule string
-
-// What the API server warns of.
-const (
-	DeprecatedAnnotation Rule = "server/deprecated-annotation"
-	DeprecatedNodeLabel  Rule = "server/deprecated-node-label"
-	DeprecatedVolume     Rule = "server/deprecated-volume"
-	EmptyProjection      Rule = "server/empty-projection"
-	FractionalBytes      Rule = "server/fractional-bytes"
-	HiddenEnv            Rule = "server/hidden-env"
-	HostIPWithoutPort    Rule = "server/host-ip-without-port"
-	IPSpelling           Rule = "server/ip-spelling"
-	NegativeGracePeriod  Rule = "server/negative-grace-period"
-	NegativeHistoryLimit Rule = "server/negative-history-limit"
-	NodeLabelValue       Rule = "server/node-label-value"
-	NullSelector         Rule = "server/null-selector"
-	OverlappingPaths     Rule = "server/overlapping-paths"
-	OverlappingPorts     Rule = "server/overlapping-ports"
-	PullSecretName       Rule = "server/pull-secret-name"
-	RepeatedHostAlias    Rule = "server/repeated-host-alias"
-	RepeatedOwner        Rule = "server/repeated-owner"
-	SharedPortName       Rule = "server/shared-port-name"
-	UnknownField         Rule = "server/unknown-field"
-)
-
-// What the API reference demands and the server lets through.
-const (
-	AppProtocol      Rule = "reference/app-protocol"
-	ClaimNotMounted  Rule = "reference/claim-not-mounted"
-	ConditionReason  Rule = "reference/condition-reason"
-	ConditionStatus  Rule = "reference/condition-status"
-	ConditionType    Rule = "reference/condition-type"
-	ReadyAndNotReady Rule = "reference/ready-and-not-ready"
-	RepeatedEntry    Rule = "reference/repeated-entry"
-	RepeatedPortName Rule = "reference/repeated-port-name"
-	ResourceName     Rule = "reference/resource-name"
-	ServiceName      Rule = "reference/service-name"
-)
-
-// What is stored, and then cannot work or will hurt.
-const (
-	ClaimRefused           Rule = "advice/claim-refused"
-	DroppedField           Rule = "advice/dropped-field"
-	MaxUnavailableRounding Rule = "advice/max-unavailable-rounding"
-	NameTooLong            Rule = "advice/name-too-long"
-	NoRules                Rule = "advice/no-rules"
-	NotAPattern            Rule = "advice/not-a-pattern"
-	OrdinalOverflow        Rule = "advice/ordinal-overflow"
-	OverwrittenLabel       Rule = "advice/overwritten-label"
-	PartitionAboveReplicas Rule = "advice/partition-above-replicas"
-	PodNameTooLong         Rule = "advice/pod-name-too-long"
-	PodRefused             Rule = "advice/pod-refused"
-	ReleaseLabel           Rule = "advice/release-label"
-	RepeatedClaim          Rule = "advice/repeated-claim"
-	VersionNotServed       Rule = "advice/version-not-served"
-)
-
-// Split returns the two parts of r.
-func (r Rule) Split() (source, name string) {
-	source, name, _ = strings.Cut(string(r), "/")
-	return source, name
-}
 
 // Warning is a finding that does not stop the server.
 type Warning struct {
@@ -80,6 +17,8 @@ type Warning struct {
 	// Type and Value complete the error that a reference rule becomes under Strict.
 	Type  field.ErrorType
 	Value string
+	// subject tells a breach from the others of its rule, wherever in a list it stands.
+	subject string
 }
 
 // Warn reports a warning of the server's, or advice.
@@ -94,14 +33,73 @@ func (c *Collector) WarnOf(rule Rule, errs field.ErrorList, consequence string) 
 	}
 }
 
-// Breach reports a broken rule of the API reference. The message must not hold
-// an index: it tells an old breach from a new one after a list was reordered.
-func (c *Collector) Breach(rule Rule, kind field.ErrorType, p *Path, value, format string, args ...any) {
+// WarnDropped advises that the server drops the field at p, as its gate is off.
+func (c *Collector) WarnDropped(p *Path, gate feature.Feature) {
+	c.Warn(DroppedField, p, "the server drops this without a word, as the feature gate %s is off: remove it, or turn the gate on", gate.Name())
+}
+
+// Breach reports a broken rule of the API reference. Two breaches of a rule are the
+// same if their values are, or what [Warning.About] says in their place.
+func (c *Collector) Breach(rule Rule, kind field.ErrorType, p *Path, value, format string, args ...any) *Warning {
 	c.Warnings = append(c.Warnings, Warning{
 		Rule:    rule,
 		Field:   p.spell(c.ObjectPaths),
 		Message: fmt.Sprintf(format, args...),
 		Type:    kind,
 		Value:   value,
+		subject: value,
 	})
+	return &c.Warnings[len(c.Warnings)-1]
+}
+
+// About says what identifies a breach, where its value does not.
+func (w *Warning) About(subject ...string) { w.subject = strings.Join(subject, "\x00") }
+
+// SplitBreaches parts an object's breaches into those that are new, and those that
+// the old object had too. Paths play no part, so reordering a list makes nothing new.
+func SplitBreaches(breaches, old []Warning) (fresh, inherited []Warning) {
+	type identity struct {
+		rule    Rule
+		subject string
+	}
+	left := map[identity]int{}
+	for _, w := range old {
+		left[identity{w.Rule, w.subject}]++
+	}
+	for _, w := range breaches {
+		if id := (identity{w.Rule, w.subject}); left[id] > 0 {
+			left[id]--
+			inherited = append(inherited, w)
+		} else {
+			fresh = append(fresh, w)
+		}
+	}
+	return fresh, inherited
+}
+
+// AsError returns the error that Strict makes of a breach.
+func (w Warning) AsError() *field.Error {
+	return &field.Error{Type: w.Type, Field: w.Field, BadValue: w.Value, Detail: Line("", w.Message, w.Rule.Name())}
+}
+
+// Line returns the text of a warning: "field: message (rule)".
+func Line(path, message, rule string) string {
+	if path == "" {
+		return fmt.Sprintf("%s (%s)", message, rule)
+	}
+	return fmt.Sprintf("%s: %s (%s)", Printable(path), message, rule)
+}
+
+// Export converts warnings to validation.Warning, which this package cannot import.
+func Export[W ~struct {
+	Rule    string
+	Source  S
+	Field   string
+	Message string
+}, S ~string](warnings []Warning) []W {
+	var exported []W
+	for _, w := range warnings {
+		exported = append(exported, W{Rule: w.Rule.Name(), Source: S(w.Rule.Source()), Field: w.Field, Message: w.Message})
+	}
+	return exported
 }

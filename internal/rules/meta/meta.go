@@ -6,27 +6,30 @@ import (
 	"slices"
 	"strings"
 
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
 // Kind says how the metadata of one kind is checked.
 type Kind struct {
-	// LabelName makes the name a DNS label rather than a subdomain.
-	LabelName bool
+	Name NameFormat
 	// Namespaced is false where the server clears the namespace.
 	Namespaced bool
 	// Generations is true where the server sets the generation.
 	Generations bool
 	// FixedName is true where an update does not check the name's format again.
 	FixedName bool
+	// BareFinalizers and BareFinalizersOnUpdate are true where a finalizer needs no domain.
+	BareFinalizers, BareFinalizersOnUpdate bool
 }
+
+// Always returns k for any release.
+func (k Kind) Always(*feature.Set) Kind { return k }
 
 // Create checks the metadata of a new object, as the client sent it.
 func (k Kind) Create(c *report.Collector, sent *metav1.ObjectMeta) {
@@ -39,7 +42,9 @@ func (k Kind) Create(c *report.Collector, sent *metav1.ObjectMeta) {
 		c.NotNegative(p.Child("generation"), sent.Generation)
 	}
 	contents(c, p, sent)
-	finalizerDomains(c, p.Child("finalizers"), sent.Finalizers)
+	if !k.BareFinalizers {
+		finalizerDomains(c, p.Child("finalizers"), sent.Finalizers)
+	}
 }
 
 // Update checks the metadata of an update, as the client sent it.
@@ -53,7 +58,9 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 		URLPrefix(c, &m)
 	}
 	contents(c, p, &m)
-	finalizerDomains(c, p.Child("finalizers"), m.Finalizers)
+	if !k.BareFinalizersOnUpdate {
+		finalizerDomains(c, p.Child("finalizers"), m.Finalizers)
+	}
 
 	unchanged(c, p.Child("name"), m.Name, old.Name)
 	if k.Namespaced && m.Namespace != "" && old.Namespace != "" {
@@ -69,41 +76,6 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 func Kept(c *report.Collector, old *metav1.ObjectMeta) {
 	urlNames(c, report.Root("metadata"), old)
 	contents(c, report.Root("metadata"), old)
-}
-
-// urlNames is the least that the server asks of any object's names.
-func urlNames(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
-	c.Present(p.Child("name"), m.Name, "the name of the object to update")
-	c.Reasons(p.Child("name"), m.Name, path.IsValidPathSegmentName(m.Name))
-	URLPrefix(c, m)
-}
-
-// URLPrefix requires a generateName that can be part of a URL. A name's format does
-// not ensure that, as it overlooks the character before a final dash. For a new
-// object the server checks this last, and only if all else is well.
-func URLPrefix(c *report.Collector, m *metav1.ObjectMeta) {
-	if m.GenerateName != "" {
-		c.Reasons(report.Root("metadata").Child("generateName"), m.GenerateName, path.IsValidPathSegmentPrefix(m.GenerateName))
-	}
-}
-
-func (k Kind) names(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
-	name, prefix := Name(m), m.GenerateName
-	format := apivalidation.NameIsDNSSubdomain
-	if k.LabelName {
-		format = apivalidation.NameIsDNSLabel
-	}
-	if prefix != "" {
-		c.Reasons(p.Child("generateName"), prefix, format(prefix, true))
-	}
-	switch {
-	case name == "":
-		c.Required(p.Child("name"), "give a name, or a generateName")
-	case k.LabelName:
-		c.DNSLabel(p.Odd(NameField(m)), name)
-	default:
-		c.DNSSubdomain(p.Odd(NameField(m)), name)
-	}
 }
 
 func unchanged(c *report.Collector, p *report.Path, value, old string) {

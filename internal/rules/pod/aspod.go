@@ -90,8 +90,8 @@ func (k *Checker) impliedRequests(p *report.Path) {
 		}
 		if ok && exceeds(implied[name], own) {
 			own, _ = quantity.Stored(own)
-			k.Invalid(p.Child(list).Key(string(name)), spelling(own),
-				"use at least %s, which the containers request together; one without a request asks for its limit", spelling(implied[name]))
+			k.Invalid(p.Child(list).Key(string(name)), quantity.Text(own),
+				"use at least %s, which the containers request together; one without a request asks for its limit", quantity.Text(implied[name]))
 		}
 	}
 }

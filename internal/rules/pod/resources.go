@@ -9,6 +9,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // scope says whose resources are checked.
@@ -18,19 +19,6 @@ const (
 	ofContainer scope = false
 	ofPod       scope = true
 )
-
-// amount returns a quantity as the server would store it, unless it is too large
-// to compute with.
-func amount(c *report.Collector, p *report.Path, q resource.Quantity) (resource.Quantity, bool) {
-	stored, ok := quantity.Stored(q)
-	if !ok {
-		c.Invalid(p, spelling(q), "use an exponent of at most three digits")
-	}
-	return stored, ok
-}
-
-// spelling takes a copy, because String writes to its receiver.
-func spelling(q resource.Quantity) string { return q.String() }
 
 // entry is one of a resource list. Walking a map is most of what the rules cost,
 // so each list is read once.
@@ -64,18 +52,18 @@ func (k *Checker) resourceList(p *report.Path, list []entry, of scope) {
 	for _, e := range list {
 		p := p.Key(string(e.name))
 		k.resourceName(p, e.name, of)
-		q, ok := amount(k.Collector, p, e.amount)
+		q, ok := rules.Amount(k.Collector, p, e.amount)
 		if !ok {
 			continue
 		}
 		if q.Sign() < 0 {
-			k.Invalid(p, spelling(q), "use 0 or more")
+			k.Invalid(p, quantity.Text(q), "use 0 or more")
 		}
 		if isCounted(e.name) && !quantity.Whole(q) {
-			k.Invalid(p, spelling(q), "this resource cannot be split: use a whole number")
+			k.Invalid(p, quantity.Text(q), "this resource cannot be split: use a whole number")
 		}
 		if isHugePages(e.name) && !inWholePages(e.name, q) && k.refusesPages(of) {
-			k.Invalid(p, spelling(q), `use a multiple of the page size, under a name such as "hugepages-2Mi"`)
+			k.Invalid(p, quantity.Text(q), `use a multiple of the page size, under a name such as "hugepages-2Mi"`)
 		}
 	}
 }
@@ -103,9 +91,9 @@ func (k *Checker) requestsWithinLimits(p *report.Path, requests, limits []entry)
 		switch order := request.Cmp(limit); {
 		case !requestOK || !limitOK:
 		case order != 0 && !canOvercommit(e.name):
-			k.Invalid(p, spelling(request), "%q cannot be overcommitted: request exactly its limit, %s", e.name, spelling(limit))
+			k.Invalid(p, quantity.Text(request), "%q cannot be overcommitted: request exactly its limit, %s", e.name, quantity.Text(limit))
 		case order > 0:
-			k.Invalid(p, spelling(request), "request no more %q than its limit, %s", e.name, spelling(limit))
+			k.Invalid(p, quantity.Text(request), "request no more %q than its limit, %s", e.name, quantity.Text(limit))
 		}
 	}
 }

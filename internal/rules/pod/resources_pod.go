@@ -40,7 +40,7 @@ func (k *Checker) podResources(spec *report.Path) {
 		for _, name := range slices.Sorted(maps.Keys(limits)) {
 			if podLimit, ok := r.Limits[name]; ok && exceeds(limits[name], podLimit) {
 				own, _ := quantity.Stored(limits[name])
-				k.Invalid(spec.OddIndex(report.ContainerUnderPod, i).OddKey(report.LimitUnderPod, string(name)), spelling(own),
+				k.Invalid(spec.OddIndex(report.ContainerUnderPod, i).OddKey(report.LimitUnderPod, string(name)), quantity.Text(own),
 					"use no more than the limit of the whole pod")
 			}
 		}
@@ -52,7 +52,7 @@ func (k *Checker) covers(p *report.Path, own, needed corev1.ResourceList) {
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		if need, ok := needed[name]; ok && exceeds(need, own[name]) {
 			have, _ := quantity.Stored(own[name])
-			k.Invalid(p.Key(string(name)), spelling(have), "use at least %s, which the containers have together", spelling(need))
+			k.Invalid(p.Key(string(name)), quantity.Text(have), "use at least %s, which the containers have together", quantity.Text(need))
 		}
 	}
 }

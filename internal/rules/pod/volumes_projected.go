@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -111,9 +111,9 @@ func projectedFiles(source *corev1.VolumeProjection) [][]file {
 
 func filesOfKeys(origin, object string, items []corev1.KeyToPath) []file {
 	object = object[:min(len(object), names.MaxSubdomain)] // it is repeated in each warning
-	return kind.Map(items, func(item corev1.KeyToPath) file { return file{item.Path, origin, object} })
+	return lists.Map(items, func(item corev1.KeyToPath) file { return file{item.Path, origin, object} })
 }
 
 func filesOfFields(items []corev1.DownwardAPIVolumeFile) []file {
-	return kind.Map(items, func(item corev1.DownwardAPIVolumeFile) file { return file{path: item.Path, origin: "the downward API"} })
+	return lists.Map(items, func(item corev1.DownwardAPIVolumeFile) file { return file{path: item.Path, origin: "the downward API"} })
 }

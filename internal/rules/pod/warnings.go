@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // Warn gives the server's warnings for the template at p.
@@ -19,36 +19,17 @@ func Warn(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec)
 	warnVolumes(c, at.Child("volumes"), spec.Volumes)
 	warnHosts(c, at, spec)
 	warnPullSecrets(c, at.Child("imagePullSecrets"), spec.ImagePullSecrets)
-	warnFractions(c, at.Child("overhead"), spec.Overhead, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+	rules.WarnFractions(c, at.Child("overhead"), spec.Overhead, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
 	for place, container := range containers(spec) {
 		p := at.Child(place.role.field()).Index(place.index)
 		r := &container.Resources
-		warnFractions(c, p.Child("resources").Child("limits"), r.Limits, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
-		warnFractions(c, p.Child("resources").Child("requests"), r.Requests, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+		rules.WarnFractions(c, p.Child("resources").Child("limits"), r.Limits, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+		rules.WarnFractions(c, p.Child("resources").Child("requests"), r.Requests, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
 		warnEnv(c, p.Child("env"), container.Env)
 	}
 	warnPorts(c, at, spec)
 	if seconds := ptr.Deref(spec.TerminationGracePeriodSeconds, 0); seconds < 0 {
 		c.Warn(report.NegativeGracePeriod, at.Child("terminationGracePeriodSeconds"), "%d is taken as 1: use 0 or more", seconds)
-	}
-}
-
-// WarnClaim gives the server's warnings for the spec of a claim.
-func WarnClaim(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
-	warnFractions(c, p.Child("resources").Child("requests"), spec.Resources.Requests, corev1.ResourceStorage)
-	warnFractions(c, p.Child("resources").Child("limits"), spec.Resources.Limits, corev1.ResourceStorage)
-}
-
-func warnFractions(c *report.Collector, p *report.Path, list corev1.ResourceList, inBytes ...corev1.ResourceName) {
-	for _, name := range inBytes {
-		q, ok := list[name]
-		if !ok {
-			continue
-		}
-		if q, _ = quantity.Stored(q); !quantity.Whole(q) {
-			c.Warn(report.FractionalBytes, p.Key(string(name)),
-				`the server does not read %s as whole bytes: use a whole number below 9P, and mind that "m" is a thousandth and "M" a million`, spelling(q))
-		}
 	}
 }
 

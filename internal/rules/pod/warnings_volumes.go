@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 )
 
 func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume) {
@@ -32,7 +33,7 @@ func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume
 			}
 		}
 		if v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil {
-			WarnClaim(c, p.Child("ephemeral").Child("volumeClaimTemplate").Child("spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
+			claim.WarnSpec(c, p.Child("ephemeral").Child("volumeClaimTemplate").Child("spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
 		}
 		warnFiles(c, p.ReportedAt(nil), v)
 	}

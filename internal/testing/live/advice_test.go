@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/controlplane"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
@@ -32,7 +32,7 @@ func advisedSet(t *testing.T, rule, patch string) *statefulset.StatefulSet {
 		t.Fatal(err)
 	}
 	advice := slices.DeleteFunc(validation.Warnings(set), func(w validation.Warning) bool { return w.Source != validation.SourceAdvice })
-	if got := fmt.Sprint(slices.Compact(kind.Map(advice, func(w validation.Warning) string { return w.Rule }))); got != "["+rule+"]" {
+	if got := fmt.Sprint(slices.Compact(lists.Map(advice, func(w validation.Warning) string { return w.Rule }))); got != "["+rule+"]" {
 		t.Fatalf("%s: the advice is %s, want [%s]", patch, got, rule)
 	}
 	return set

@@ -11,13 +11,15 @@ import (
 // Admission is a request to a real API server, and its answer.
 type Admission struct {
 	// File is the name of the file that holds the case, such as "endpoints".
-	File   string          `json:"-"`
-	ID     string          `json:"id"`
-	Op     string          `json:"op"` // create, update or update-status
-	Server string          `json:"server"`
-	Object json.RawMessage `json:"object"`
-	Old    json.RawMessage `json:"old,omitempty"`
-	Want   Answer          `json:"want"`
+	File string `json:"-"`
+	// Cluster is set by [ByRelease]: a release, and after a space its --feature-gates.
+	Cluster string          `json:"-"`
+	ID      string          `json:"id"`
+	Op      string          `json:"op"` // create, update or update-status
+	Server  string          `json:"server"`
+	Object  json.RawMessage `json:"object"`
+	Old     json.RawMessage `json:"old,omitempty"`
+	Want    Answer          `json:"want"`
 }
 
 // Answer is what the server said.

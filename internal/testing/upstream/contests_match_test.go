@@ -13,7 +13,7 @@ import (
 	apf "k8s.io/apiserver/pkg/util/flowcontrol"
 
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/kind"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
@@ -71,7 +71,7 @@ func matchContest(b *testing.B, name string, target float64, model *flowschema.F
 	if err != nil {
 		b.Fatal(err)
 	}
-	sorted := kind.Map(schemas, func(schema flowschema.FlowSchema) *flowcontrolv1.FlowSchema { return schema.ToAPI() })
+	sorted := lists.Map(schemas, func(schema flowschema.FlowSchema) *flowcontrolv1.FlowSchema { return schema.ToAPI() })
 	slices.SortFunc(sorted, func(a, b *flowcontrolv1.FlowSchema) int {
 		return cmp.Or(cmp.Compare(a.Spec.MatchingPrecedence, b.Spec.MatchingPrecedence), cmp.Compare(a.Name, b.Name))
 	})

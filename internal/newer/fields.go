@@ -1,0 +1,69 @@
+package newer
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kuberules/kuberules/internal/feature"
+)
+
+// Fields holds an object's fields above the floor by their paths, such as
+// "spec.volumes[0].emptyDir.mode". Nil holds none.
+type Fields map[string]Field
+
+// Field is one value. It is shared between copies of [Fields]: replace it, and do not change it.
+type Field struct {
+	// Value points to the type that the table names.
+	Value any
+	Gate  feature.Feature
+}
+
+// Add sets the field at path, unless it is a list or a map without entries, which
+// the server does not keep.
+func (f *Fields) Add(path string, field Field) {
+	value := reflect.ValueOf(field.Value).Elem()
+	if (value.Kind() == reflect.Slice || value.Kind() == reflect.Map) && value.Len() == 0 {
+		return
+	}
+	if *f == nil {
+		*f = Fields{}
+	}
+	(*f)[path] = field
+}
+
+// Under returns the paths at or below path, sorted. The empty path is the whole object.
+func (f Fields) Under(path string) []string {
+	var found []string
+	for at := range f {
+		if rest, ok := strings.CutPrefix(at, path); ok && (path == "" || rest == "" || rest[0] == '.' || rest[0] == '[') {
+			found = append(found, at)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// Replace makes f hold at and below path what from does, which may be nil.
+func (f *Fields) Replace(path string, from Fields) {
+	for _, at := range f.Under(path) {
+		delete(*f, at)
+	}
+	for _, at := range from.Under(path) {
+		f.Add(at, from[at])
+	}
+}
+
+// Closed returns the sorted paths of the fields that the server drops: their gate is
+// off, and old does not hold it open.
+func (f Fields) Closed(on *feature.Set, old Fields) []string {
+	if len(f) == 0 {
+		return nil
+	}
+	open := map[feature.Feature]bool{}
+	for field := range maps.Values(old) {
+		open[field.Gate] = true
+	}
+	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || open[f[path].Gate] })
+}

@@ -1,0 +1,51 @@
+package request
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
+)
+
+// Copy returns a deep copy of a caller's object, of any kind in the table, typed or
+// unstructured. An error is a BadRequest.
+func Copy(obj runtime.Object, opts *options.Set) (kinds.Object, error) {
+	if value := reflect.ValueOf(obj); !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil()) {
+		return kinds.Object{}, BadRequest("the object is nil")
+	}
+	if obj, ok := obj.(*unstructured.Unstructured); ok {
+		return fromUnstructured(obj, *opts)
+	}
+	kind := kinds.Of(obj)
+	if kind == nil {
+		return kinds.Object{}, BadRequest("a %T is not of a kind that is judged here", obj)
+	}
+	// Typed clients leave apiVersion and kind empty.
+	stated := kinds.TypeMeta(obj)
+	if (stated.APIVersion != "" && !slices.Contains(kind.APIVersions, stated.APIVersion)) || (stated.Kind != "" && stated.Kind != kind.Kind) {
+		return kinds.Object{}, BadRequest("the object says that it is %q of %q: use %q of %q", stated.Kind, stated.APIVersion, kind.Kind, kind.GroupVersion())
+	}
+	return kind.Copy(obj, opts), nil
+}
+
+func fromUnstructured(obj *unstructured.Unstructured, opts options.Set) (kinds.Object, error) {
+	data, err := json.Marshal(obj.Object)
+	if err != nil {
+		return kinds.Object{}, BadRequest("the object is not JSON: %v", err)
+	}
+	opts.AllKinds = true
+	decoded, err := decode.JSON(data, &opts)
+	switch {
+	case err != nil:
+		return decoded, BadRequest("%v", err)
+	case decoded.Kind == nil:
+		return decoded, BadRequest("%q of %q is not a kind that is judged here", obj.GetKind(), obj.GetAPIVersion())
+	}
+	return decoded, nil
+}

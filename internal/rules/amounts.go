@@ -1,0 +1,42 @@
+package rules
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// Round rounds each amount up to thousandths, as the server does in any resource list.
+func Round(list corev1.ResourceList) {
+	for name, amount := range list {
+		if !quantity.Huge(amount) && !amount.RoundUp(resource.Milli) { // false: it was not exact
+			list[name] = amount
+		}
+	}
+}
+
+// Amount returns a quantity as the server would store it, unless it is too large
+// to compute with.
+func Amount(c *report.Collector, p *report.Path, q resource.Quantity) (resource.Quantity, bool) {
+	stored, ok := quantity.Stored(q)
+	if !ok {
+		c.Invalid(p, quantity.Text(q), "use an exponent of at most three digits")
+	}
+	return stored, ok
+}
+
+// WarnFractions warns of each of these resources that is not a whole number of bytes.
+func WarnFractions(c *report.Collector, p *report.Path, list corev1.ResourceList, inBytes ...corev1.ResourceName) {
+	for _, name := range inBytes {
+		q, ok := list[name]
+		if !ok {
+			continue
+		}
+		if q, _ = quantity.Stored(q); !quantity.Whole(q) {
+			c.Warn(report.FractionalBytes, p.Key(string(name)),
+				`the server does not read %s as whole bytes: use a whole number below 9P, and mind that "m" is a thousandth and "M" a million`, quantity.Text(q))
+		}
+	}
+}

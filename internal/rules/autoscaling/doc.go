@@ -1,0 +1,2 @@
+// Package autoscaling holds the rules and defaults of the API group autoscaling.
+package autoscaling

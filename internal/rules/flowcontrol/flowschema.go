@@ -1,0 +1,102 @@
+package flowcontrol
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+// FlowSchema returns the rules of that kind, which are the same in each version.
+func FlowSchema() rules.Kind[*flowschema.FlowSchema] {
+	return rules.Kind[*flowschema.FlowSchema]{
+		Meta:     meta.Kind{Generations: true}.Always,
+		AsSent:   true,
+		Default:  DefaultFlowSchema,
+		Validate: validateFlowSchema,
+		Warn:     warnFlowSchema,
+		Breaches: flowSchemaBreaches,
+		Store:    storeFlowSchema,
+		Status: &rules.Status[*flowschema.FlowSchema]{
+			KeepsMetadata: true,
+			Validate:      func(c *report.Collector, schema, _ *flowschema.FlowSchema) { flowSchemaStatus(c, &schema.Status) },
+			Breaches:      flowSchemaStatusBreaches,
+		},
+	}
+}
+
+// DefaultFlowSchema sets the precedence if it is 0.
+func DefaultFlowSchema(_ *feature.Set, schema *flowschema.FlowSchema) {
+	rules.Fill(&schema.Spec.MatchingPrecedence, flowschema.DefaultPrecedence)
+}
+
+// storeFlowSchema clears the one empty list that shows in JSON: the store does not tell it from none.
+func storeFlowSchema(_ *report.Collector, schema, _ *flowschema.FlowSchema) {
+	for _, rule := range schema.Spec.Rules {
+		for i := range rule.ResourceRules {
+			if len(rule.ResourceRules[i].Namespaces) == 0 {
+				rule.ResourceRules[i].Namespaces = nil
+			}
+		}
+	}
+}
+
+func validateFlowSchema(c *report.Collector, schema, old *flowschema.FlowSchema) {
+	flowSchemaSpec(c, schema.Name, &schema.Spec)
+	if old != nil {
+		flowSchemaStatus(c, &old.Status) // the server keeps it, and checks it again
+	}
+}
+
+func flowSchemaSpec(c *report.Collector, name string, spec *flowschema.Spec) {
+	p := report.Root("spec")
+	precedence := cmp.Or(spec.MatchingPrecedence, flowschema.DefaultPrecedence)
+	c.InRange(p.Child("matchingPrecedence"), int64(precedence), int64(flowschema.MinPrecedence), int64(flowschema.MaxPrecedence))
+	if precedence == flowschema.MinPrecedence && name != flowschema.Exempt {
+		c.Invalid(p.Child("matchingPrecedence"), precedence, "only the schema %q may come first: use 2 or more", flowschema.Exempt)
+	}
+	if method := spec.DistinguisherMethod; method != nil {
+		report.OneOf(c, p.Child("distinguisherMethod").Child("type"), method.Type, flowschema.ByUser, flowschema.ByNamespace)
+	}
+	level := p.Child("priorityLevelConfiguration").Child("name")
+	if c.Present(level, spec.PriorityLevelConfiguration.Name, "the name of a priority level") {
+		c.DNSSubdomain(level, spec.PriorityLevelConfiguration.Name)
+	}
+	for i := range spec.Rules {
+		checkRule(c, p.Child("rules").Index(i), &spec.Rules[i])
+	}
+	if name == flowschema.Exempt || name == flowschema.CatchAll {
+		mandatorySpec(c, p, name, *spec)
+	}
+}
+
+func mandatorySpec(c *report.Collector, p *report.Path, name string, spec flowschema.Spec) {
+	spec.MatchingPrecedence = cmp.Or(spec.MatchingPrecedence, flowschema.DefaultPrecedence)
+	for _, builtin := range flowschema.Builtin() {
+		if builtin.Name != name {
+			continue
+		}
+		var differ changes.Differ
+		if changes.Compare(&differ, field.NewPath("spec"), builtin.Spec, spec); len(differ.Changes) > 0 {
+			c.Invalid(p, field.OmitValueType{}, "the schema %q must keep its built-in spec: use another name, or undo %s", name, changes.Describe(differ.Changes))
+		}
+	}
+}
+
+func flowSchemaStatus(c *report.Collector, status *flowschema.Status) {
+	seen := map[flowschema.ConditionType]bool{}
+	for i, condition := range status.Conditions {
+		p := report.Root("status").Child("conditions").Index(i).Child("type")
+		c.Present(p, string(condition.Type), "the condition a type")
+		if seen[condition.Type] {
+			c.Duplicate(p, string(condition.Type), "another condition has this type: keep one")
+		}
+		seen[condition.Type] = true
+	}
+}

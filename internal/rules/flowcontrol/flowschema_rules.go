@@ -1,0 +1,123 @@
+package flowcontrol
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+func checkRule(c *report.Collector, p *report.Path, rule *flowschema.Rule) {
+	if len(rule.Subjects) == 0 {
+		c.Required(p.Child("subjects"), "give at least one subject")
+	}
+	for i := range rule.Subjects {
+		checkSubject(c, p.Child("subjects").Index(i), &rule.Subjects[i])
+	}
+	if len(rule.ResourceRules)+len(rule.NonResourceRules) == 0 {
+		c.Required(p, "give resourceRules or nonResourceRules")
+	}
+	for i := range rule.ResourceRules {
+		checkResourceRule(c, p.Child("resourceRules").Index(i), &rule.ResourceRules[i])
+	}
+	for i := range rule.NonResourceRules {
+		checkNonResourceRule(c, p.Child("nonResourceRules").Index(i), &rule.NonResourceRules[i])
+	}
+}
+
+func checkSubject(c *report.Collector, p *report.Path, s *flowschema.Subject) {
+	if s.Kind != flowschema.KindUser && s.Kind != flowschema.KindGroup && s.Kind != flowschema.KindServiceAccount {
+		report.OneOf(c, p.Child("kind"), s.Kind, flowschema.KindUser, flowschema.KindGroup, flowschema.KindServiceAccount)
+		return
+	}
+	if user := p.Child("user"); subjectMember(c, user, s.Kind, flowschema.KindUser, s.User != nil) {
+		c.Present(user.Child("name"), s.User.Name, `a user's name, or "*"`)
+	}
+	if group := p.Child("group"); subjectMember(c, group, s.Kind, flowschema.KindGroup, s.Group != nil) {
+		c.Present(group.Child("name"), s.Group.Name, `a group's name, or "*"`)
+	}
+	if p := p.Child("serviceAccount"); subjectMember(c, p, s.Kind, flowschema.KindServiceAccount, s.ServiceAccount != nil) {
+		account := s.ServiceAccount
+		if c.Present(p.Child("name"), account.Name, `an account's name, or "*"`) && account.Name != flowschema.Wildcard {
+			c.DNSSubdomain(p.Child("name"), account.Name)
+		}
+		if c.Present(p.Child("namespace"), account.Namespace, "the account's namespace") {
+			c.DNSLabel(p.Child("namespace"), account.Namespace)
+		}
+	}
+}
+
+// subjectMember requires a member to be set if and only if it is the subject's
+// kind, and reports whether there is one to check.
+func subjectMember(c *report.Collector, p *report.Path, kind, member flowschema.SubjectKind, set bool) bool {
+	switch {
+	case kind == member && !set:
+		c.Required(p, "the kind is %s: say which", kind)
+	case kind != member && set:
+		c.Forbidden(p, "the kind is %s: remove this, or give it a subject of its own", kind)
+	}
+	return kind == member && set
+}
+
+func checkResourceRule(c *report.Collector, p *report.Path, rule *flowschema.ResourceRule) {
+	verbs(c, p.Child("verbs"), rule.Verbs)
+	entries(c, p.Child("apiGroups"), rule.APIGroups)
+	entries(c, p.Child("resources"), rule.Resources)
+
+	namespaces := p.Child("namespaces")
+	if len(rule.Namespaces) == 0 {
+		if !rule.ClusterScope {
+			c.Required(namespaces, `give at least one namespace, or "*", or set clusterScope`)
+		}
+	} else if entries(c, namespaces, rule.Namespaces) {
+		for i, namespace := range rule.Namespaces {
+			c.DNSLabel(namespaces.Index(i), namespace)
+		}
+	}
+}
+
+func checkNonResourceRule(c *report.Collector, p *report.Path, rule *flowschema.NonResourceRule) {
+	verbs(c, p.Child("verbs"), rule.Verbs)
+	if urls := p.Child("nonResourceURLs"); entries(c, urls, rule.NonResourceURLs) {
+		for i, url := range rule.NonResourceURLs {
+			nonResourceURL(c, urls.Index(i), url)
+		}
+	}
+}
+
+// entries requires a list that is not empty, with no wildcard beside other entries.
+// It reports whether there are names to check.
+func entries(c *report.Collector, p *report.Path, list []string) bool {
+	wildcard := slices.Index(list, flowschema.Wildcard)
+	switch {
+	case len(list) == 0:
+		c.Required(p, `give at least one entry, or "*"`)
+	case wildcard >= 0 && len(list) > 1:
+		c.Invalid(p.OddIndex(report.NoIndex, wildcard), flowschema.Wildcard, "the wildcard stands alone: remove it, or the other entries")
+	}
+	return wildcard < 0
+}
+
+func verbs(c *report.Collector, p *report.Path, verbs []string) {
+	if !entries(c, p, verbs) {
+		return
+	}
+	for i, verb := range verbs {
+		report.OneOf(c, p.OddIndex(report.NoIndex, i), verb,
+			"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "proxy")
+	}
+}
+
+func nonResourceURL(c *report.Collector, p *report.Path, url string) {
+	switch {
+	case !strings.HasPrefix(url, "/"):
+		c.Invalid(p, url, `start the path with "/"`)
+	case strings.Contains(url, " "):
+		c.Invalid(p, url, "remove the space")
+	case strings.Contains(url, "//"):
+		c.Invalid(p, url, "remove the double slash")
+	case strings.Contains(strings.TrimSuffix(url, "/*"), "*"):
+		c.Invalid(p, url, `use "*" only as the whole last segment, as in "/healthz/*"`)
+	}
+}

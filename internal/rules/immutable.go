@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// Immutable reports an Invalid error, with both values, if an update changes the field at p.
+func Immutable[T any](c *report.Collector, p *report.Path, value, old T) {
+	if changed := Frozen(c, p, value, old); changed != "" {
+		c.Invalid(p, field.OmitValueType{}, CannotChange, changed)
+	}
+}
+
+// CannotChange is the format of an error about what [Frozen] returns.
+const CannotChange = "cannot change once the object exists: delete it and create it again, or undo %s"
+
+// Frozen is [Immutable] for a rule that reports the error itself. It notes the changes
+// as a reason to recreate the object, and returns their text, or "" if there are none.
+func Frozen[T any](c *report.Collector, p *report.Path, value, old T) string {
+	changed := Changes(c, p, value, old)
+	for _, change := range changed {
+		c.Frozen = append(c.Frozen, change.Path)
+	}
+	return changes.Describe(changed)
+}
+
+// Changes lists what an update changes in the field at p, and in the newer fields below it.
+func Changes[T any](c *report.Collector, p *report.Path, value, old T) []changes.Change {
+	var differ changes.Differ
+	if !quantity.DeepEqual(value, old) {
+		changes.Compare(&differ, field.NewPath(p.String()), old, value)
+	}
+	if len(c.Newer)+len(c.OldNewer) > 0 {
+		differ.CompareNewer(p.String(), c.OldNewer, c.Newer)
+	}
+	return differ.Changes
+}

@@ -1,0 +1,91 @@
+// Package rules says what a kind's rules look like, and holds what the rules of all
+// API groups share. The rules themselves are in a package for each group.
+package rules
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+// Object is a pointer to a typed API object.
+type Object interface {
+	runtime.Object
+	metav1.ObjectMetaAccessor
+	metav1.Object
+}
+
+// Kind is what the server does with objects of the type P, in the order of the
+// fields. Any function but Meta may be nil. For a new object, old is nil.
+//
+// Package request does the rest: it resets the status of a new object, keeps the
+// old one on an update, drops the fields of package newer whose gates are off,
+// checks the metadata, and counts the generation.
+type Kind[P any] struct {
+	// Meta says how a release checks the metadata.
+	Meta func(*feature.Set) meta.Kind
+	// Default makes of obj what the server makes of it on reading it, from a request
+	// or from its store. It is applied to old too.
+	Default func(on *feature.Set, obj P)
+	// Prepare drops the fields of closed gates, and sets what the server sets before it validates.
+	Prepare func(c *report.Collector, obj, old P)
+	// Validate reports errors.
+	Validate func(c *report.Collector, obj, old P)
+	// Warn reports the server's warnings, and advice. obj may be invalid.
+	Warn func(c *report.Collector, obj, old P)
+	// Breaches reports where obj breaks the API reference.
+	Breaches func(c *report.Collector, obj P)
+	// Store sets what the server sets in an object that it has accepted.
+	Store func(c *report.Collector, obj, old P)
+	// NewGeneration reports a change outside the spec that counts as a generation.
+	NewGeneration func(obj, old P) bool
+
+	// Status is nil for a kind without that subresource.
+	Status *Status[P]
+
+	// AsSent is set if Validate and Warn take objects without Default and Prepare, and
+	// change nothing. Package validation can then judge one without copying it.
+	AsSent bool
+	// Derived reports whether a controller of the cluster made obj from another object.
+	// Strict lets it pass: its faults cannot be mended where they show.
+	Derived func(obj P) bool
+	// Confidential names the top-level fields whose values no text may show.
+	Confidential []string
+	// Pods returns the pods that obj stands for. It is nil for a kind that has none.
+	Pods func(obj P) Pods
+
+	// Inherit copies into desired what the cluster has set in live and a diff is blind to.
+	Inherit func(desired, live P)
+	// Compare replaces a diff's comparison of all but the metadata and the status.
+	Compare func(d *changes.Differ, desired, live P)
+	// Consequences says what the controller does once obj, as stored, has replaced old.
+	Consequences func(c *report.Collector, obj, old P) Consequences
+}
+
+// Status is what the server does with an update of the status subresource. The spec
+// is the old object's by then.
+type Status[P any] struct {
+	// Meta replaces the kind's own, whose name would not be checked again.
+	Meta func(*feature.Set) meta.Kind
+	// KeepsMetadata is set if the server ignores the metadata that was sent.
+	KeepsMetadata bool
+
+	Prepare  func(c *report.Collector, obj, old P)
+	Validate func(c *report.Collector, obj, old P)
+	Warn     func(c *report.Collector, obj, old P)
+	Breaches func(c *report.Collector, obj P)
+}
+
+// Pods describes the pods of a workload, or a pod itself. It shares the object's memory.
+type Pods struct {
+	// Field is the path of Template, such as "spec.template". It is empty for a pod.
+	Field    string
+	Template *corev1.PodTemplateSpec
+	// Selector is nil if the object has none.
+	Selector *metav1.LabelSelector
+}

@@ -1,0 +1,74 @@
+package pod
+
+import (
+	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/claim"
+	corev1 "k8s.io/api/core/v1"
+)
+
+const tokenLifetimeSeconds = 3600
+
+func defaultVolume(source *corev1.VolumeSource) {
+	if *source == (corev1.VolumeSource{}) {
+		source.EmptyDir = &corev1.EmptyDirVolumeSource{}
+	}
+	if s := source.HostPath; s != nil {
+		rules.FillPointer(&s.Type, corev1.HostPathUnset)
+	}
+	if s := source.Secret; s != nil {
+		rules.FillPointer(&s.DefaultMode, corev1.SecretVolumeSourceDefaultMode)
+	}
+	if s := source.ConfigMap; s != nil {
+		rules.FillPointer(&s.DefaultMode, corev1.ConfigMapVolumeSourceDefaultMode)
+	}
+	if s := source.DownwardAPI; s != nil {
+		rules.FillPointer(&s.DefaultMode, corev1.DownwardAPIVolumeSourceDefaultMode)
+		defaultDownwardFiles(s.Items)
+	}
+	if s := source.Projected; s != nil {
+		defaultProjected(s)
+	}
+	if s := source.Ephemeral; s != nil && s.VolumeClaimTemplate != nil {
+		claim.DefaultSpec(&s.VolumeClaimTemplate.Spec)
+	}
+	defaultNetworkDisk(source)
+}
+
+func defaultProjected(volume *corev1.ProjectedVolumeSource) {
+	rules.FillPointer(&volume.DefaultMode, corev1.ProjectedVolumeSourceDefaultMode)
+	for _, source := range volume.Sources {
+		if s := source.DownwardAPI; s != nil {
+			defaultDownwardFiles(s.Items)
+		}
+		if s := source.ServiceAccountToken; s != nil {
+			rules.FillPointer(&s.ExpirationSeconds, tokenLifetimeSeconds)
+		}
+	}
+}
+
+func defaultDownwardFiles(files []corev1.DownwardAPIVolumeFile) {
+	for i := range files {
+		defaultFieldSelector(files[i].FieldRef)
+	}
+}
+
+func defaultNetworkDisk(source *corev1.VolumeSource) {
+	if s := source.ISCSI; s != nil {
+		rules.Fill(&s.ISCSIInterface, "default")
+	}
+	if s := source.RBD; s != nil {
+		rules.Fill(&s.RBDPool, "rbd")
+		rules.Fill(&s.RadosUser, "admin")
+		rules.Fill(&s.Keyring, "/etc/ceph/keyring")
+	}
+	if s := source.AzureDisk; s != nil {
+		rules.FillPointer(&s.CachingMode, corev1.AzureDataDiskCachingReadWrite)
+		rules.FillPointer(&s.Kind, corev1.AzureSharedBlobDisk)
+		rules.FillPointer(&s.FSType, "ext4")
+		rules.FillPointer(&s.ReadOnly, false)
+	}
+	if s := source.ScaleIO; s != nil {
+		rules.Fill(&s.StorageMode, "ThinProvisioned")
+		rules.Fill(&s.FSType, "xfs")
+	}
+}

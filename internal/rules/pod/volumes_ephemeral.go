@@ -1,0 +1,37 @@
+package pod
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/claim"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+func (k *Checker) ephemeralVolume(p *report.Path, template *corev1.PersistentVolumeClaimTemplate) {
+	if template == nil {
+		k.Required(p, "give the template of the volume's claim")
+		return
+	}
+	const reason = "the claim takes only labels and annotations from here"
+	m, metadata := &template.ObjectMeta, p.Child("metadata")
+	meta.Labels(k.Collector, metadata.Child("labels"), m.Labels)
+	meta.Annotations(k.Collector, metadata.Child("annotations"), m.Annotations)
+	k.forbid(metadata, reason,
+		member{"name", m.Name != ""},
+		member{"generateName", m.GenerateName != ""},
+		member{"namespace", m.Namespace != ""},
+		member{"selfLink", m.GetSelfLink() != ""},
+		member{"resourceVersion", m.ResourceVersion != ""},
+		member{"generation", m.Generation != 0},
+		member{"creationTimestamp", !m.CreationTimestamp.IsZero()},
+		member{"deletionTimestamp", m.DeletionTimestamp != nil},
+		member{"deletionGracePeriodSeconds", m.DeletionGracePeriodSeconds != nil},
+		member{"ownerReferences", m.OwnerReferences != nil},
+		member{"finalizers", m.Finalizers != nil},
+		member{"managedFields", m.ManagedFields != nil})
+	if m.UID != "" {
+		k.Forbidden(metadata.Odd(report.UID), "%s: remove it", reason)
+	}
+	claim.Spec(k.Collector, p.Child("spec"), &template.Spec)
+}

@@ -1,0 +1,2 @@
+// Package rbac holds the rules and defaults of rbac.authorization.k8s.io.
+package rbac

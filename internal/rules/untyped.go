@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// Untyped adapts the rules of one type to any [Object], so that no rule asserts a
+// type. Its functions must be given objects of the type P, or nil for old. Only
+// Pods, Compare, Status and its Meta stay nil: the others then do nothing.
+func Untyped[P Object](k Kind[P]) Kind[Object] {
+	untyped := Kind[Object]{
+		Meta:     k.Meta,
+		Prepare:  onPair(k.Prepare),
+		Validate: onPair(k.Validate),
+		Warn:     onPair(k.Warn),
+		Breaches: onOne(k.Breaches),
+		Store:    onPair(k.Store),
+		Default: func(on *feature.Set, obj Object) {
+			if k.Default != nil {
+				k.Default(on, obj.(P))
+			}
+		},
+		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },
+		AsSent:        k.AsSent,
+		Derived:       func(obj Object) bool { return k.Derived != nil && k.Derived(obj.(P)) },
+		Confidential:  k.Confidential,
+		Inherit: func(desired, live Object) {
+			if k.Inherit != nil {
+				k.Inherit(desired.(P), live.(P))
+			}
+		},
+		Consequences: func(c *report.Collector, obj, old Object) Consequences {
+			if k.Consequences == nil {
+				return Consequences{}
+			}
+			return k.Consequences(c, obj.(P), old.(P))
+		},
+	}
+	if k.Pods != nil {
+		untyped.Pods = func(obj Object) Pods { return k.Pods(obj.(P)) }
+	}
+	if k.Compare != nil {
+		untyped.Compare = func(d *changes.Differ, desired, live Object) { k.Compare(d, desired.(P), live.(P)) }
+	}
+	if s := k.Status; s != nil {
+		untyped.Status = &Status[Object]{
+			Meta: s.Meta, KeepsMetadata: s.KeepsMetadata,
+			Prepare: onPair(s.Prepare), Validate: onPair(s.Validate), Warn: onPair(s.Warn), Breaches: onOne(s.Breaches),
+		}
+	}
+	return untyped
+}
+
+func onOne[P Object](rule func(*report.Collector, P)) func(*report.Collector, Object) {
+	return func(c *report.Collector, obj Object) {
+		if rule != nil {
+			rule(c, obj.(P))
+		}
+	}
+}
+
+func onPair[P Object](rule func(*report.Collector, P, P)) func(*report.Collector, Object, Object) {
+	return func(c *report.Collector, obj, old Object) {
+		if typedOld, _ := old.(P); rule != nil {
+			rule(c, obj.(P), typedOld)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package recorded
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/kuberules/kuberules/cluster"
+)
+
+// ReleaseCase is a request, stored once, with the answers of several clusters.
+type ReleaseCase struct {
+	ID      string          `json:"id"`
+	Op      string          `json:"op"`
+	Object  json.RawMessage `json:"object"`
+	Answers []ReleaseAnswer `json:"answers"`
+}
+
+// ReleaseAnswer is what some clusters answered alike. Old is as they stored it.
+type ReleaseAnswer struct {
+	Clusters []string        `json:"clusters"`
+	Old      json.RawMessage `json:"old,omitempty"`
+	Want     Answer          `json:"want"`
+}
+
+// ReleaseFiles returns the names of the files in testdata/releases, such as "endpoints".
+func ReleaseFiles(tb testing.TB) []string {
+	tb.Helper()
+	names, err := fs.Glob(files, "testdata/releases/*.jsonl.gz")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(path.Base(name), ".jsonl.gz")
+	}
+	return names
+}
+
+// ByRelease returns the cases of one of [ReleaseFiles], once for each cluster that answered.
+func ByRelease(tb testing.TB, file string) []Admission {
+	tb.Helper()
+	var all []Admission
+	for _, c := range Cases[ReleaseCase](tb, "releases/"+file) {
+		for _, a := range c.Answers {
+			for _, name := range a.Clusters {
+				all = append(all, Admission{File: file, Cluster: name, ID: c.ID, Op: c.Op, Object: c.Object, Old: a.Old, Want: a.Want})
+			}
+		}
+	}
+	return all
+}
+
+// Config returns a recorded cluster, such as "1.37 AllBeta=false". It panics on any other text.
+func Config(name string) cluster.Config {
+	release, gates, _ := strings.Cut(name, " ")
+	config, err := cluster.MustParse(release).WithGates(gates)
+	if err != nil {
+		panic(err)
+	}
+	return config
+}

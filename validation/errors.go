@@ -1,0 +1,82 @@
+package validation
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/endpoints"
+	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/request"
+	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/statefulset"
+)
+
+// Endpoints returns the errors for a new Endpoints object.
+func Endpoints(e *endpoints.Endpoints, opts ...Option) field.ErrorList { return onCreate(e, opts) }
+
+// EndpointsUpdate returns the errors for replacing old with e. Subsets that do not
+// change are not held against it.
+func EndpointsUpdate(e, old *endpoints.Endpoints, opts ...Option) field.ErrorList {
+	return onUpdate(request.Update, e, old, opts)
+}
+
+// StatefulSet returns the errors for a new StatefulSet.
+func StatefulSet(set *statefulset.StatefulSet, opts ...Option) field.ErrorList {
+	return onCreate(set, opts)
+}
+
+// StatefulSetUpdate returns the errors for replacing old with set. A change to fields
+// that cannot change is reported where the release reports it: up to 1.36, as one
+// Forbidden error at "spec". The text names each field, with the old value and the new.
+func StatefulSetUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.ErrorList {
+	return onUpdate(request.Update, set, old, opts)
+}
+
+// StatefulSetStatusUpdate returns the errors for giving old the status and the
+// metadata of set. The server ignores the spec.
+func StatefulSetStatusUpdate(set, old *statefulset.StatefulSet, opts ...Option) field.ErrorList {
+	return onUpdate(request.UpdateStatus, set, old, opts)
+}
+
+// FlowSchema returns the errors for a new FlowSchema. Without [For], it may be of any version.
+func FlowSchema(schema *flowschema.FlowSchema, opts ...Option) field.ErrorList {
+	return onCreate(schema, opts)
+}
+
+// FlowSchemaUpdate returns the errors for replacing old with schema.
+func FlowSchemaUpdate(schema, old *flowschema.FlowSchema, opts ...Option) field.ErrorList {
+	return onUpdate(request.Update, schema, old, opts)
+}
+
+// FlowSchemaStatusUpdate returns the errors for giving old the status of schema.
+// The server ignores the rest of schema, its metadata included.
+func FlowSchemaStatusUpdate(schema, old *flowschema.FlowSchema, opts ...Option) field.ErrorList {
+	return onUpdate(request.UpdateStatus, schema, old, opts)
+}
+
+type pointer[T any] interface {
+	*T
+	rules.Object
+}
+
+func onCreate[T any, P pointer[T]](obj P, opts []Option) field.ErrorList {
+	if obj == nil {
+		return nilObject(nil)
+	}
+	return request.Errors(request.Create, obj, nil, options.Apply(opts))
+}
+
+func onUpdate[T any, P pointer[T]](op request.Operation, obj, old P, opts []Option) field.ErrorList {
+	if obj == nil || old == nil {
+		return nilObject(nil)
+	}
+	return request.Errors(op, obj, old, options.Apply(opts))
+}
+
+// nilObject is the answer for a nil argument, which is at path if it is embedded.
+func nilObject(path *field.Path) field.ErrorList {
+	var c report.Collector
+	c.Required(report.Under(path), "the object is nil: give one")
+	return c.Errors
+}
