@@ -40,6 +40,16 @@ func IsCanonical(s string) bool {
 	return string(addr.AppendTo(text[:0])) == s
 }
 
+// IsAmbiguous reports whether programs disagree on what s means, as they do if it has
+// leading zeros or is IPv4-mapped. Capitals and needless groups of zeros do no harm.
+func IsAmbiguous(s string) bool {
+	if _, ok := canonicalIPv4(s); ok {
+		return false
+	}
+	addr, err := netip.ParseAddr(s)
+	return err != nil || addr.Is4In6()
+}
+
 // canonicalIPv4 reads four decimal octets without leading zeros.
 func canonicalIPv4(s string) (octets [4]byte, ok bool) {
 	var packed uint32
