@@ -53,8 +53,10 @@ func subsetToAPI(in Subset) corev1.EndpointSubset {
 	return corev1.EndpointSubset{
 		Addresses:         lists.Map(in.Addresses, address),
 		NotReadyAddresses: lists.Map(in.NotReadyAddresses, address),
-		Ports: lists.Map(in.Ports, func(p Port) corev1.EndpointPort {
-			return corev1.EndpointPort{Name: p.Name, Port: p.Port, Protocol: corev1.Protocol(p.Protocol), AppProtocol: p.AppProtocol}
-		}),
+		Ports:             lists.Map(in.Ports, portToAPI),
 	}
+}
+
+func portToAPI(p Port) corev1.EndpointPort {
+	return corev1.EndpointPort{Name: p.Name, Port: p.Port, Protocol: corev1.Protocol(p.Protocol), AppProtocol: p.AppProtocol}
 }

@@ -2,35 +2,42 @@ package endpoints
 
 import "slices"
 
-// An axis is one side of a [grid]: its addresses, or its ports. Values that
-// stand on exactly the same lists form a class, and can be handled as one.
+// An axis is one side of a [grid]: its addresses, or its ports. Values that stand on
+// exactly the same lists form a class, and can be handled as one.
+//
+// For the lists [a b c] and [c d b], the values are a b c d, the classes are {a},
+// {b c} and {d}, and the lists become [{a} {b c}] and [{b c} {d}].
 type axis[T any] struct {
 	values  []*T    // distinct and sorted; of equal values, the first listed
-	classes [][]int // indexes into values, ascending, in order of their first
-	lists   [][]int // the given lists, as distinct indexes into classes
+	classes [][]int // the values of each class, ascending; in order of their first value
+	lists   [][]int // the classes of each list, ascending
 }
 
 // newAxis indexes lists that lie end to end in listed and have the given lengths.
 func newAxis[T any](listed []T, lengths []int, by order[T]) axis[T] {
 	values, ranks := by.rank(listed)
-	lists := make([][]int, len(lengths))
-	for i, n := range lengths {
-		lists[i], ranks = ranks[:n], ranks[n:]
-	}
-	classOf, count := classify(lists, len(values))
+	lists := cut(ranks, lengths)
 
-	lastList := make([]int, count) // from 1, so that 0 is none
+	p := newPartition(len(values), len(lists))
+	for _, list := range lists {
+		p.separate(list)
+	}
+	classOf, count := p.finish()
+
 	for i, list := range lists {
-		lists[i] = list[:0]
-		for _, value := range list {
-			if class := classOf[value]; lastList[class] != i+1 {
-				lastList[class] = i + 1
-				lists[i] = append(lists[i], class)
-			}
-		}
+		lists[i] = toClasses(list, classOf)
 	}
 	classes := invert(len(values), count, func(value int) []int { return classOf[value : value+1] })
 	return axis[T]{values: values, classes: classes, lists: lists}
+}
+
+// toClasses turns a list of values into that of their classes, in place.
+func toClasses(list, classOf []int) []int {
+	for i, value := range list {
+		list[i] = classOf[value]
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
 }
 
 // members returns the values of some distinct classes, in order.
@@ -51,39 +58,7 @@ func (x *axis[T]) members(classes []int) []*T {
 	return members
 }
 
-// classify numbers the classes of the values 0 to n-1, in order of their lowest
-// value. All start in one class, and each list splits its values off from the
-// classes that they were in.
-func classify(lists [][]int, n int) (classOf []int, count int) {
-	classOf = make([]int, n)
-	splitInto := make([]int, 1, len(lists)+1)
-	for _, list := range lists {
-		firstNew := len(splitInto)
-		for _, value := range list {
-			class := classOf[value]
-			if class >= firstNew {
-				continue // the list repeats the value
-			}
-			if splitInto[class] < firstNew {
-				splitInto[class] = len(splitInto)
-				splitInto = append(splitInto, 0)
-			}
-			classOf[value] = splitInto[class]
-		}
-	}
-
-	number := make([]int, len(splitInto)) // from 1, so that 0 is none
-	for value, class := range classOf {
-		if number[class] == 0 {
-			count++
-			number[class] = count
-		}
-		classOf[value] = number[class] - 1
-	}
-	return classOf, count
-}
-
-// invert returns, for each item below items, the rows that hold it, ascending.
+// invert returns, for each item from 0 to items-1, the rows that hold it, ascending.
 func invert(rows, items int, row func(int) []int) [][]int {
 	counts, total := make([]int, items), 0
 	for r := range rows {
@@ -92,9 +67,9 @@ func invert(rows, items int, row func(int) []int) [][]int {
 			total++
 		}
 	}
-	inverse, room := make([][]int, items), make([]int, total)
-	for item, n := range counts {
-		inverse[item], room = room[:0:n], room[n:]
+	inverse := cut(make([]int, total), counts) // one allocation serves all items
+	for item := range inverse {
+		inverse[item] = inverse[item][:0]
 	}
 	for r := range rows {
 		for _, item := range row(r) {
@@ -102,4 +77,13 @@ func invert(rows, items int, row func(int) []int) [][]int {
 		}
 	}
 	return inverse
+}
+
+// cut divides all into consecutive parts of the given lengths.
+func cut(all, lengths []int) [][]int {
+	parts := make([][]int, len(lengths))
+	for i, n := range lengths {
+		parts[i], all = all[:n:n], all[n:]
+	}
+	return parts
 }

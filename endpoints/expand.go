@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 )
 
 // Target is one address on one port. It holds no pointers into the object that
@@ -67,10 +68,10 @@ func newTarget(a address, p port, ready bool) Target {
 		Protocol:    p.Protocol,
 		Ready:       ready,
 		PortName:    p.Name,
-		AppProtocol: valueOf(p.AppProtocol),
+		AppProtocol: ptr.Deref(p.AppProtocol, ""),
 		Hostname:    a.Hostname,
-		NodeName:    valueOf(a.NodeName),
-		TargetRef:   valueOf(a.TargetRef),
+		NodeName:    ptr.Deref(a.NodeName, ""),
+		TargetRef:   a.target(),
 	}
 	if a.ip.IsValid() && (p.absent || isPortNumber(p.Port.Port)) {
 		t.AddrPort = netip.AddrPortFrom(a.ip, uint16(p.Port.Port))

@@ -1,12 +1,15 @@
 package endpoints
 
 import (
-	"fmt"
 	"maps"
 
+	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/core/subset"
 )
 
 // FromSlices converts the EndpointSlices of one Service to an Endpoints object
@@ -35,12 +38,12 @@ func FromSlices(slices []discoveryv1.EndpointSlice) (*Endpoints, error) {
 				Annotations: maps.Clone(slice.Annotations),
 			}
 		}
-		err := checkBelongs(slice, e)
-		if err == nil {
-			subsets[i], err = subsetOf(slice)
-		}
-		if err != nil {
-			return nil, under(field.NewPath("slices").Index(i), err)
+		var c report.Collector
+		p := report.Root("slices").Index(i)
+		checkBelongs(&c, p, slice, e)
+		subsets[i] = subsetOf(&c, p, slice)
+		if err := c.First(); err != nil {
+			return nil, err
 		}
 		intersect(e.Labels, slice.Labels)
 		intersect(e.Annotations, slice.Annotations)
@@ -59,65 +62,57 @@ func intersect(m, other map[string]string) {
 	})
 }
 
-func checkBelongs(slice *discoveryv1.EndpointSlice, e *Endpoints) *field.Error {
-	label := field.NewPath("metadata", "labels").Key(discoveryv1.LabelServiceName)
+func checkBelongs(c *report.Collector, p *report.Path, slice *discoveryv1.EndpointSlice, e *Endpoints) {
+	label := p.Child("metadata").Child("labels").Key(discoveryv1.LabelServiceName)
 	switch service := slice.Labels[discoveryv1.LabelServiceName]; {
 	case service == "":
-		return field.Required(label, "must name the slice's Service")
+		c.Required(label, "must name the slice's Service")
 	case service != e.Name:
-		return field.Invalid(label, service, fmt.Sprintf("must be %q, as in the first slice", e.Name))
+		c.Invalid(label, service, "must be %q, as in the first slice", e.Name)
 	case slice.Namespace != e.Namespace:
-		return field.Invalid(field.NewPath("metadata", "namespace"), slice.Namespace, fmt.Sprintf("must be %q, as in the first slice", e.Namespace))
+		c.Invalid(p.Child("metadata").Child("namespace"), slice.Namespace, "must be %q, as in the first slice", e.Namespace)
 	}
-	return nil
 }
 
 // subsetOf may return an unnamed port beside others, or no addresses: a slice
 // can have that, and Pack sorts it out.
-func subsetOf(slice *discoveryv1.EndpointSlice) (Subset, *field.Error) {
-	if t := slice.AddressType; t != discoveryv1.AddressTypeIPv4 && t != discoveryv1.AddressTypeIPv6 {
-		return Subset{}, field.NotSupported(field.NewPath("addressType"), string(t),
-			[]discoveryv1.AddressType{discoveryv1.AddressTypeIPv4, discoveryv1.AddressTypeIPv6})
-	}
+func subsetOf(c *report.Collector, p *report.Path, slice *discoveryv1.EndpointSlice) Subset {
+	report.OneOf(c, p.Child("addressType"), slice.AddressType, discoveryv1.AddressTypeIPv4, discoveryv1.AddressTypeIPv6)
 	var s Subset
 	for i, endpoint := range slice.Endpoints {
-		addresses, err := addressesOf(endpoint, slice.AddressType)
-		if err != nil {
-			return Subset{}, under(field.NewPath("endpoints").Index(i), err)
-		}
-		if ready := endpoint.Conditions.Ready; ready == nil || *ready {
+		addresses := addressesOf(c, p.Child("endpoints").Index(i), endpoint, slice.AddressType)
+		if ptr.Deref(endpoint.Conditions.Ready, true) {
 			s.Addresses = append(s.Addresses, addresses...)
 		} else {
 			s.NotReadyAddresses = append(s.NotReadyAddresses, addresses...)
 		}
 	}
 	for i, in := range slice.Ports {
+		p := p.Child("ports").Index(i)
 		if in.Port == nil {
-			return Subset{}, field.Required(field.NewPath("ports").Index(i).Child("port"), `Endpoints cannot say "all ports"`)
+			c.Required(p.Child("port"), `Endpoints cannot say "all ports"`)
+			continue
 		}
-		p := Port{Name: valueOf(in.Name), Port: *in.Port, Protocol: Protocol(valueOf(in.Protocol)), AppProtocol: clone(in.AppProtocol)}
-		if err := checkPort(p); err != nil {
-			return Subset{}, under(field.NewPath("ports").Index(i), err)
-		}
-		s.Ports = append(s.Ports, p)
+		port := Port{Name: ptr.Deref(in.Name, ""), Port: *in.Port, Protocol: Protocol(ptr.Deref(in.Protocol, "")), AppProtocol: clone(in.AppProtocol)}
+		subset.Port(c, p, portToAPI(port), false)
+		s.Ports = append(s.Ports, port)
 	}
-	return s, nil
+	return s
 }
 
-func addressesOf(endpoint discoveryv1.Endpoint, addressType discoveryv1.AddressType) ([]Address, *field.Error) {
+func addressesOf(c *report.Collector, p *report.Path, endpoint discoveryv1.Endpoint, addressType discoveryv1.AddressType) []Address {
 	if len(endpoint.Addresses) == 0 {
-		return nil, field.Required(field.NewPath("addresses"), "an endpoint needs an address")
+		c.Required(p.Child("addresses"), "an endpoint needs an address")
+		return nil
 	}
 	addresses := make([]Address, len(endpoint.Addresses))
-	for i, ip := range endpoint.Addresses {
-		addresses[i] = Address{IP: ip, Hostname: valueOf(endpoint.Hostname), NodeName: clone(endpoint.NodeName), TargetRef: clone(endpoint.TargetRef)}
-		problem := ipProblem(ip)
-		if problem == "" && readAddress(&addresses[i]).ip.Is4() != (addressType == discoveryv1.AddressTypeIPv4) {
-			problem = "must be " + string(addressType) + ", the slice's addressType"
+	for i, text := range endpoint.Addresses {
+		p := p.Child("addresses").Index(i)
+		if ip, ok := subset.IP(c, p, text); ok && ip.Is4() != (addressType == discoveryv1.AddressTypeIPv4) {
+			c.Invalid(p, text, "must be %s, the slice's addressType", addressType)
 		}
-		if problem != "" {
-			return nil, field.Invalid(field.NewPath("addresses").Index(i), ip, problem)
-		}
+		addresses[i] = Address{IP: text, Hostname: ptr.Deref(endpoint.Hostname, ""), NodeName: clone(endpoint.NodeName), TargetRef: clone(endpoint.TargetRef)}
 	}
-	return addresses, checkHost(addresses[0])
+	subset.Host(c, p, (*corev1.EndpointAddress)(&addresses[0]))
+	return addresses
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/ipaddr"
 )
@@ -67,16 +68,15 @@ func compareAddresses(a, b *address) int {
 	return cmp.Or(
 		strings.Compare(a.Hostname, b.Hostname),
 		compareOptional(a.NodeName, b.NodeName),
-		compareReferences(a.TargetRef, b.TargetRef),
+		compareTargets(a, b),
 	)
 }
 
-// compareReferences takes nil for the empty reference.
-func compareReferences(a, b *corev1.ObjectReference) int {
-	if a == b {
+func compareTargets(a, b *address) int {
+	if a.TargetRef == b.TargetRef {
 		return 0
 	}
-	x, y := valueOf(a), valueOf(b)
+	x, y := a.target(), b.target()
 	return cmp.Or(
 		strings.Compare(x.Namespace, y.Namespace),
 		strings.Compare(x.Name, y.Name),
@@ -128,10 +128,7 @@ func compareOptional(a, b *string) int {
 	return strings.Compare(*a, *b)
 }
 
-// valueOf returns *p, or the zero value for nil.
-func valueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
+// target returns the address's targetRef, which is empty if it has none.
+func (a *address) target() corev1.ObjectReference {
+	return ptr.Deref(a.TargetRef, corev1.ObjectReference{})
 }

@@ -39,9 +39,9 @@ const (
 //
 // Each slice is owned by e, so the server takes it only if e has a UID.
 //
-// The result is nil when nothing would be mirrored: e is nil, has no addresses,
-// has the skip-mirror label or the leader-election annotation, or has subsets
-// that the server would not store. Validate e to tell the last from the others.
+// The result is nil when nothing would be mirrored: e is nil, has no addresses, is
+// being deleted, has the skip-mirror label or the leader-election annotation, or has
+// subsets that the server would not store. Validate e to tell the last from the others.
 func Mirror(e *Endpoints) []discoveryv1.EndpointSlice {
 	if e == nil || skipsMirroring(e) || checkSubsets(e.Subsets) != nil {
 		return nil
@@ -67,7 +67,7 @@ func Mirror(e *Endpoints) []discoveryv1.EndpointSlice {
 
 func skipsMirroring(e *Endpoints) bool {
 	_, isLock := e.Annotations[leaderAnnotation]
-	return isLock || e.Labels[discoveryv1.LabelSkipMirror] == "true"
+	return isLock || e.DeletionTimestamp != nil || e.Labels[discoveryv1.LabelSkipMirror] == "true"
 }
 
 // compareAsController goes by the text of the IP, so two spellings of one
@@ -76,7 +76,7 @@ func compareAsController(a, b *address) int {
 	if a.IP != b.IP {
 		return strings.Compare(a.IP, b.IP)
 	}
-	return cmp.Compare(valueOf(a.TargetRef).UID, valueOf(b.TargetRef).UID)
+	return cmp.Compare(a.target().UID, b.target().UID)
 }
 
 // mirroredPorts returns the ports of a group's slices, and whether the server
@@ -108,7 +108,7 @@ func mirroredAddresses(g group) []member {
 		if i == maxMirrored {
 			break
 		}
-		m, target := member{address: *a, ready: i < len(g.ready)}, valueOf(a.TargetRef)
+		m, target := member{address: *a, ready: i < len(g.ready)}, a.target()
 		id := identity{a.ip, a.Hostname, target.Namespace, target.Name}
 		if place, ok := places[id]; ok {
 			members[place] = m

@@ -104,6 +104,12 @@ func TestMirror(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatIsBeingDeletedIsNotMirrored(t *testing.T) {
+	e := object(subsets("10.0.0.1 | a:1"))
+	e.DeletionTimestamp = &metav1.Time{}
+	wantSame(t, "slices", nil, endpoints.Mirror(e))
+}
+
 func TestMirrorMetadata(t *testing.T) {
 	e, yes := object(subsets("10.0.0.1")), true
 	e.UID, e.TypeMeta = "uid", metav1.TypeMeta{}

@@ -85,10 +85,7 @@ func checkConvertible(e *Endpoints, managedBy string) error {
 		// Labels and annotations are checked in no fixed order.
 		return slices.MinFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 	}
-	if err := checkSubsets(e.Subsets); err != nil {
-		return err
-	}
-	return nil
+	return checkSubsets(e.Subsets)
 }
 
 // sliceMetadata returns what all the slices of e have in common. It leaves out

@@ -73,17 +73,19 @@ func ruleFromV1(in flowcontrolv1.PolicyRulesWithSubjects) Rule {
 
 func ruleToV1(in Rule) flowcontrolv1.PolicyRulesWithSubjects {
 	return flowcontrolv1.PolicyRulesWithSubjects{
-		Subjects: lists.Map(in.Subjects, func(s Subject) flowcontrolv1.Subject {
-			return flowcontrolv1.Subject{
-				Kind:           flowcontrolv1.SubjectKind(s.Kind),
-				User:           (*flowcontrolv1.UserSubject)(s.User),
-				Group:          (*flowcontrolv1.GroupSubject)(s.Group),
-				ServiceAccount: (*flowcontrolv1.ServiceAccountSubject)(s.ServiceAccount),
-			}
-		}),
+		Subjects:      lists.Map(in.Subjects, subjectToV1),
 		ResourceRules: lists.Map(in.ResourceRules, func(r ResourceRule) flowcontrolv1.ResourcePolicyRule { return flowcontrolv1.ResourcePolicyRule(r) }),
 		NonResourceRules: lists.Map(in.NonResourceRules, func(r NonResourceRule) flowcontrolv1.NonResourcePolicyRule {
 			return flowcontrolv1.NonResourcePolicyRule(r)
 		}),
+	}
+}
+
+func subjectToV1(s Subject) flowcontrolv1.Subject {
+	return flowcontrolv1.Subject{
+		Kind:           flowcontrolv1.SubjectKind(s.Kind),
+		User:           (*flowcontrolv1.UserSubject)(s.User),
+		Group:          (*flowcontrolv1.GroupSubject)(s.Group),
+		ServiceAccount: (*flowcontrolv1.ServiceAccountSubject)(s.ServiceAccount),
 	}
 }

@@ -97,7 +97,7 @@ func ExampleFlowSchema_Matches() {
 	fmt.Println(schema.Matches(request))
 	// Output:
 	// true <nil>
-	// false spec.rules[0].resourceRules[0].namespaces: "*" must be the only entry
+	// false spec.rules[0].resourceRules[0].namespaces[1]: Invalid value: "*": the wildcard stands alone: remove it, or the other entries
 }
 
 func ExampleNonResourceRule_Matches() {

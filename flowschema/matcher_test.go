@@ -101,9 +101,9 @@ func TestNilAndZeroMatchersMatchNothing(t *testing.T) {
 
 func TestInvalidSetsAreRefused(t *testing.T) {
 	for want, set := range map[string]schemas{
-		"the FlowSchema at index 1 has no name":                                {schema("a", 0), schema("", 0)},
-		`two FlowSchemas are named "a"`:                                        {schema("a", 5), schema("a", 6)},
-		`FlowSchema "a": spec.matchingPrecedence: 10001 is outside 1 to 10000`: {schema("a", 10001)},
+		"the FlowSchema at index 1 has no name": {schema("a", 0), schema("", 0)},
+		`two FlowSchemas are named "a"`:         {schema("a", 5), schema("a", 6)},
+		`FlowSchema "a": spec.matchingPrecedence: Invalid value: 10001: use a number from 1 to 10000`: {schema("a", 10001)},
 	} {
 		if _, err := flowschema.NewMatcher(set); err == nil || err.Error() != want {
 			t.Errorf("NewMatcher: error %v, want %s", err, want)

@@ -113,7 +113,9 @@ func (r *NonResourceRule) mismatch(request *Request) string {
 	return ""
 }
 
-func covers(list []string, value string) bool { return isWildcard(list) || slices.Contains(list, value) }
+func covers(list []string, value string) bool {
+	return isWildcard(list) || slices.Contains(list, value)
+}
 
 func isWildcard(list []string) bool { return len(list) == 1 && list[0] == Wildcard }
 

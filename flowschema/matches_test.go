@@ -71,16 +71,16 @@ func TestMatchesRefusesInvalidParts(t *testing.T) {
 		part   part
 		want   string
 	}{
-		{"the reference calls /hea* illegal", urlRule("/hea*"), `nonResourceURLs[0]: "/hea*" is not`},
-		{"* stands alone", resourceRule("*,pods", ""), `resources: "*" must be the only entry`},
-		{"a kind needs its member", flowschema.Subject{Kind: flowschema.KindUser}, "kind: User needs"},
-		{"the path is whole", &nested, `spec.rules[1].nonResourceRules[0].verbs[1]: "post" is not`},
+		{"the reference calls /hea* illegal", urlRule("/hea*"), `nonResourceURLs[0]: Invalid value: "/hea*"`},
+		{"* stands alone", resourceRule("*,pods", ""), `resources[0]: Invalid value: "*"`},
+		{"a kind needs its member", flowschema.Subject{Kind: flowschema.KindUser}, "user: Required"},
+		{"the path is whole", &nested, `spec.rules[1].nonResourceRules[0].verbs[1]: Unsupported value: "post"`},
 		{"nil", (*flowschema.FlowSchema)(nil), "the FlowSchema is nil"},
 		{"a zero schema", &flowschema.FlowSchema{}, "spec.priorityLevelConfiguration.name:"},
-		{"a zero rule", flowschema.Rule{}, "subjects: needs"},
-		{"a zero subject", flowschema.Subject{}, `kind: "" is not`},
-		{"a zero resource rule", flowschema.ResourceRule{}, "verbs: needs"},
-		{"a zero non-resource rule", flowschema.NonResourceRule{}, "verbs: needs"},
+		{"a zero rule", flowschema.Rule{}, "subjects: Required"},
+		{"a zero subject", flowschema.Subject{}, `kind: Unsupported value: ""`},
+		{"a zero resource rule", flowschema.ResourceRule{}, "verbs: Required"},
+		{"a zero non-resource rule", flowschema.NonResourceRule{}, "verbs: Required"},
 	} {
 		if got, err := test.part.Matches(request("GET /", "a")); got || err == nil || !strings.HasPrefix(err.Error(), test.want) {
 			t.Errorf("%s: got %t, error %v, want %q", test.reason, got, err, test.want)

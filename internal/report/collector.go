@@ -35,6 +35,14 @@ type Collector struct {
 // On reports whether the cluster has f.
 func (c *Collector) On(f feature.Feature) bool { return c.Features.On(f) }
 
+// First returns the first error, a *field.Error, or nil.
+func (c *Collector) First() error {
+	if len(c.Errors) == 0 {
+		return nil
+	}
+	return c.Errors[0]
+}
+
 // Scratch returns an empty collector for the same cluster, for findings that are
 // not reported as they are.
 func (c *Collector) Scratch() Collector {

@@ -1,12 +1,14 @@
 package core
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/internal/feature"
-	"github.com/kuberules/kuberules/internal/ipaddr"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/core/subset"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
@@ -27,9 +29,9 @@ func Endpoints() rules.Kind[*endpoints.Endpoints] {
 
 // DefaultEndpoints sets the protocol of each port that has none.
 func DefaultEndpoints(_ *feature.Set, e *endpoints.Endpoints) {
-	for _, subset := range e.Subsets {
-		for i := range subset.Ports {
-			rules.Fill(&subset.Ports[i].Protocol, endpoints.DefaultProtocol)
+	for _, s := range e.Subsets {
+		for i := range s.Ports {
+			rules.Fill(&s.Ports[i].Protocol, endpoints.DefaultProtocol)
 		}
 	}
 }
@@ -52,44 +54,19 @@ func sameSubsets(a, b *endpoints.Endpoints) bool {
 
 func checkSubsets(c *report.Collector, subsets []endpoints.Subset) {
 	for i := range subsets {
-		subset, p := &subsets[i], report.Root("subsets").Index(i)
-		if len(subset.Addresses)+len(subset.NotReadyAddresses) == 0 {
-			c.Required(p, "give addresses or notReadyAddresses, or remove the subset")
-		}
-		subsetAddresses(c, p.Child("addresses"), subset.Addresses)
-		subsetAddresses(c, p.Child("notReadyAddresses"), subset.NotReadyAddresses)
-		for j := range subset.Ports {
-			subsetPort(c, p.Child("ports").Index(j), &subset.Ports[j], len(subset.Ports) > 1)
+		s, p := &subsets[i], report.Root("subsets").Index(i)
+		subset.Size(c, p, len(s.Addresses)+len(s.NotReadyAddresses))
+		subsetAddresses(c, p.Child("addresses"), s.Addresses)
+		subsetAddresses(c, p.Child("notReadyAddresses"), s.NotReadyAddresses)
+		for j, in := range s.Ports {
+			port := corev1.EndpointPort{Name: in.Name, Port: in.Port, Protocol: corev1.Protocol(in.Protocol), AppProtocol: in.AppProtocol}
+			subset.Port(c, p.Child("ports").Index(j), port, len(s.Ports) > 1)
 		}
 	}
 }
 
 func subsetAddresses(c *report.Collector, p *report.Path, addresses []endpoints.Address) {
 	for i := range addresses {
-		address, p := &addresses[i], p.Index(i)
-		if ip, ok := c.IP(p.Child("ip"), address.IP); ok {
-			if kind := ipaddr.Unreachable(ip); kind != "" {
-				c.Invalid(p.Child("ip"), address.IP, "other hosts cannot reach %s address: use a routable one", kind)
-			}
-		}
-		if address.Hostname != "" {
-			c.DNSLabel(p.Child("hostname"), address.Hostname)
-		}
-		if address.NodeName != nil {
-			c.DNSSubdomain(p.Child("nodeName"), *address.NodeName)
-		}
-	}
-}
-
-func subsetPort(c *report.Collector, p *report.Path, port *endpoints.Port, oneOfSeveral bool) {
-	if port.Name != "" {
-		c.DNSLabel(p.Child("name"), port.Name)
-	} else if oneOfSeveral {
-		c.Required(p.Child("name"), "the subset has several ports: name each")
-	}
-	c.PortNumber(p.Child("port"), port.Port)
-	report.EmptyOrOneOf(c, p.Child("protocol"), port.Protocol, endpoints.TCP, endpoints.UDP, endpoints.SCTP)
-	if port.AppProtocol != nil {
-		c.QualifiedName(p.Child("appProtocol"), *port.AppProtocol)
+		subset.Address(c, p.Index(i), (*corev1.EndpointAddress)(&addresses[i]))
 	}
 }

@@ -3,6 +3,7 @@ package flowcontrol
 import (
 	"cmp"
 
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/flowschema"
@@ -10,6 +11,7 @@ import (
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/flowcontrol/schemaspec"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
@@ -56,23 +58,35 @@ func validateFlowSchema(c *report.Collector, schema, old *flowschema.FlowSchema)
 
 func flowSchemaSpec(c *report.Collector, name string, spec *flowschema.Spec) {
 	p := report.Root("spec")
-	precedence := cmp.Or(spec.MatchingPrecedence, flowschema.DefaultPrecedence)
-	c.InRange(p.Child("matchingPrecedence"), int64(precedence), int64(flowschema.MinPrecedence), int64(flowschema.MaxPrecedence))
-	if precedence == flowschema.MinPrecedence && name != flowschema.Exempt {
-		c.Invalid(p.Child("matchingPrecedence"), precedence, "only the schema %q may come first: use 2 or more", flowschema.Exempt)
-	}
+	schemaspec.Precedence(c, p.Child("matchingPrecedence"), cmp.Or(spec.MatchingPrecedence, flowschema.DefaultPrecedence), name)
 	if method := spec.DistinguisherMethod; method != nil {
-		report.OneOf(c, p.Child("distinguisherMethod").Child("type"), method.Type, flowschema.ByUser, flowschema.ByNamespace)
+		schemaspec.Distinguisher(c, p.Child("distinguisherMethod").Child("type"), flowcontrolv1.FlowDistinguisherMethodType(method.Type))
 	}
-	level := p.Child("priorityLevelConfiguration").Child("name")
-	if c.Present(level, spec.PriorityLevelConfiguration.Name, "the name of a priority level") {
-		c.DNSSubdomain(level, spec.PriorityLevelConfiguration.Name)
-	}
+	schemaspec.Level(c, p.Child("priorityLevelConfiguration").Child("name"), spec.PriorityLevelConfiguration.Name)
 	for i := range spec.Rules {
 		checkRule(c, p.Child("rules").Index(i), &spec.Rules[i])
 	}
 	if name == flowschema.Exempt || name == flowschema.CatchAll {
 		mandatorySpec(c, p, name, *spec)
+	}
+}
+
+func checkRule(c *report.Collector, p *report.Path, rule *flowschema.Rule) {
+	schemaspec.Subjects(c, p.Child("subjects"), len(rule.Subjects))
+	for i, s := range rule.Subjects {
+		schemaspec.Subject(c, p.Child("subjects").Index(i), flowcontrolv1.Subject{
+			Kind:           flowcontrolv1.SubjectKind(s.Kind),
+			User:           (*flowcontrolv1.UserSubject)(s.User),
+			Group:          (*flowcontrolv1.GroupSubject)(s.Group),
+			ServiceAccount: (*flowcontrolv1.ServiceAccountSubject)(s.ServiceAccount),
+		})
+	}
+	schemaspec.Targets(c, p, len(rule.ResourceRules)+len(rule.NonResourceRules))
+	for i := range rule.ResourceRules {
+		schemaspec.ResourceRule(c, p.Child("resourceRules").Index(i), (*flowcontrolv1.ResourcePolicyRule)(&rule.ResourceRules[i]))
+	}
+	for i := range rule.NonResourceRules {
+		schemaspec.NonResourceRule(c, p.Child("nonResourceRules").Index(i), (*flowcontrolv1.NonResourcePolicyRule)(&rule.NonResourceRules[i]))
 	}
 }
 

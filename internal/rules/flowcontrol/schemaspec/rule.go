@@ -1,45 +1,35 @@
-package flowcontrol
+package schemaspec
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/kuberules/kuberules/flowschema"
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func checkRule(c *report.Collector, p *report.Path, rule *flowschema.Rule) {
-	if len(rule.Subjects) == 0 {
-		c.Required(p.Child("subjects"), "give at least one subject")
-	}
-	for i := range rule.Subjects {
-		checkSubject(c, p.Child("subjects").Index(i), &rule.Subjects[i])
-	}
-	if len(rule.ResourceRules)+len(rule.NonResourceRules) == 0 {
-		c.Required(p, "give resourceRules or nonResourceRules")
-	}
-	for i := range rule.ResourceRules {
-		checkResourceRule(c, p.Child("resourceRules").Index(i), &rule.ResourceRules[i])
-	}
-	for i := range rule.NonResourceRules {
-		checkNonResourceRule(c, p.Child("nonResourceRules").Index(i), &rule.NonResourceRules[i])
-	}
-}
+const (
+	kindUser    = flowcontrolv1.SubjectKindUser
+	kindGroup   = flowcontrolv1.SubjectKindGroup
+	kindAccount = flowcontrolv1.SubjectKindServiceAccount
+)
 
-func checkSubject(c *report.Collector, p *report.Path, s *flowschema.Subject) {
-	if s.Kind != flowschema.KindUser && s.Kind != flowschema.KindGroup && s.Kind != flowschema.KindServiceAccount {
-		report.OneOf(c, p.Child("kind"), s.Kind, flowschema.KindUser, flowschema.KindGroup, flowschema.KindServiceAccount)
+// Subject checks a subject.
+func Subject(c *report.Collector, p *report.Path, s flowcontrolv1.Subject) {
+	if s.Kind != kindUser && s.Kind != kindGroup && s.Kind != kindAccount {
+		report.OneOf(c, p.Child("kind"), s.Kind, kindUser, kindGroup, kindAccount)
 		return
 	}
-	if user := p.Child("user"); subjectMember(c, user, s.Kind, flowschema.KindUser, s.User != nil) {
+	if user := p.Child("user"); subjectMember(c, user, s.Kind, kindUser, s.User != nil) {
 		c.Present(user.Child("name"), s.User.Name, `a user's name, or "*"`)
 	}
-	if group := p.Child("group"); subjectMember(c, group, s.Kind, flowschema.KindGroup, s.Group != nil) {
+	if group := p.Child("group"); subjectMember(c, group, s.Kind, kindGroup, s.Group != nil) {
 		c.Present(group.Child("name"), s.Group.Name, `a group's name, or "*"`)
 	}
-	if p := p.Child("serviceAccount"); subjectMember(c, p, s.Kind, flowschema.KindServiceAccount, s.ServiceAccount != nil) {
+	if p := p.Child("serviceAccount"); subjectMember(c, p, s.Kind, kindAccount, s.ServiceAccount != nil) {
 		account := s.ServiceAccount
-		if c.Present(p.Child("name"), account.Name, `an account's name, or "*"`) && account.Name != flowschema.Wildcard {
+		if c.Present(p.Child("name"), account.Name, `an account's name, or "*"`) && account.Name != wildcard {
 			c.DNSSubdomain(p.Child("name"), account.Name)
 		}
 		if c.Present(p.Child("namespace"), account.Namespace, "the account's namespace") {
@@ -50,7 +40,7 @@ func checkSubject(c *report.Collector, p *report.Path, s *flowschema.Subject) {
 
 // subjectMember requires a member to be set if and only if it is the subject's
 // kind, and reports whether there is one to check.
-func subjectMember(c *report.Collector, p *report.Path, kind, member flowschema.SubjectKind, set bool) bool {
+func subjectMember(c *report.Collector, p *report.Path, kind, member flowcontrolv1.SubjectKind, set bool) bool {
 	switch {
 	case kind == member && !set:
 		c.Required(p, "the kind is %s: say which", kind)
@@ -60,7 +50,8 @@ func subjectMember(c *report.Collector, p *report.Path, kind, member flowschema.
 	return kind == member && set
 }
 
-func checkResourceRule(c *report.Collector, p *report.Path, rule *flowschema.ResourceRule) {
+// ResourceRule checks an entry of resourceRules.
+func ResourceRule(c *report.Collector, p *report.Path, rule *flowcontrolv1.ResourcePolicyRule) {
 	verbs(c, p.Child("verbs"), rule.Verbs)
 	entries(c, p.Child("apiGroups"), rule.APIGroups)
 	entries(c, p.Child("resources"), rule.Resources)
@@ -77,7 +68,8 @@ func checkResourceRule(c *report.Collector, p *report.Path, rule *flowschema.Res
 	}
 }
 
-func checkNonResourceRule(c *report.Collector, p *report.Path, rule *flowschema.NonResourceRule) {
+// NonResourceRule checks an entry of nonResourceRules.
+func NonResourceRule(c *report.Collector, p *report.Path, rule *flowcontrolv1.NonResourcePolicyRule) {
 	verbs(c, p.Child("verbs"), rule.Verbs)
 	if urls := p.Child("nonResourceURLs"); entries(c, urls, rule.NonResourceURLs) {
 		for i, url := range rule.NonResourceURLs {
@@ -89,14 +81,14 @@ func checkNonResourceRule(c *report.Collector, p *report.Path, rule *flowschema.
 // entries requires a list that is not empty, with no wildcard beside other entries.
 // It reports whether there are names to check.
 func entries(c *report.Collector, p *report.Path, list []string) bool {
-	wildcard := slices.Index(list, flowschema.Wildcard)
+	at := slices.Index(list, wildcard)
 	switch {
 	case len(list) == 0:
 		c.Required(p, `give at least one entry, or "*"`)
-	case wildcard >= 0 && len(list) > 1:
-		c.Invalid(p.OddIndex(report.NoIndex, wildcard), flowschema.Wildcard, "the wildcard stands alone: remove it, or the other entries")
+	case at >= 0 && len(list) > 1:
+		c.Invalid(p.OddIndex(report.NoIndex, at), wildcard, "the wildcard stands alone: remove it, or the other entries")
 	}
-	return wildcard < 0
+	return at < 0
 }
 
 func verbs(c *report.Collector, p *report.Path, verbs []string) {
