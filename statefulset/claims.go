@@ -71,11 +71,11 @@ func (s *StatefulSet) ClaimsFor(ordinal int32) ([]corev1.PersistentVolumeClaim, 
 // Names come by ascending ordinal, then as in [StatefulSet.ClaimNames]. A claim
 // whose template names other owners lives as long as they do, and is left out.
 func (s *StatefulSet) ClaimsDestroyedByScaling(next *StatefulSet) (iter.Seq[string], error) {
-	from, err := readNamed(s)
+	from, err := readNamed(s, anyCluster())
 	if err != nil {
 		return nil, err
 	}
-	to, err := readRange(next)
+	to, err := readRange(next, anyCluster())
 	if err != nil {
 		return nil, fmt.Errorf("the updated set: %w", err)
 	}
@@ -94,7 +94,7 @@ func (s *StatefulSet) ClaimsDestroyedByScaling(next *StatefulSet) (iter.Seq[stri
 // Claims that an earlier scale-down retained under that policy still belong to
 // the set and go with it too, but s holds no record of them.
 func (s *StatefulSet) ClaimsDestroyedByDeletion() (iter.Seq[string], error) {
-	c, err := readNamed(s)
+	c, err := readNamed(s, anyCluster())
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (r Range) All() iter.Seq[int32] {
 // OrdinalRange returns the ordinals that should have a pod:
 // [start, start+replicas).
 func (s *StatefulSet) OrdinalRange() (Range, error) {
-	c, err := readRange(s)
+	c, err := readRange(s, anyCluster())
 	if err != nil {
 		return Range{}, err
 	}
@@ -49,7 +49,7 @@ func (s *StatefulSet) OrdinalRange() (Range, error) {
 // calls the partition an ordinal, but the controller counts it from the start.
 // Under [OnDelete] there are none.
 func (s *StatefulSet) UpdateOrder() (iter.Seq[int32], error) {
-	c, err := readRange(s)
+	c, err := readRange(s, anyCluster())
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *StatefulSet) PodName(ordinal int32) (string, error) {
 // PodOrdinal is the inverse of [StatefulSet.PodName]. A name that PodName never
 // returns, such as "web-01", gives an error.
 func (s *StatefulSet) PodOrdinal(podName string) (int32, error) {
-	c, err := readNamed(s)
+	c, err := readNamed(s, anyCluster())
 	if err != nil {
 		return 0, err
 	}
@@ -112,7 +112,7 @@ func (s *StatefulSet) DNSName(ordinal int32, clusterDomain string) (string, erro
 
 // readOrdinal is readNamed for the algorithms that are about one pod.
 func readOrdinal(s *StatefulSet, ordinal int32) (settings, error) {
-	c, err := readNamed(s)
+	c, err := readNamed(s, anyCluster())
 	return c, cmp.Or(err, notNegative("ordinal", int64(ordinal)))
 }
 

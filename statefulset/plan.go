@@ -48,19 +48,6 @@ type Step struct {
 // set itself is being deleted.
 type Wait struct{ Pod, Reason string }
 
-// Option describes the cluster to [Plan] and [Preview]. A nil Option is ignored.
-type Option func(*options)
-
-type options struct{ withoutMaxUnavailable bool }
-
-// WithoutMaxUnavailable plans for a cluster with the feature gate
-// MaxUnavailableStatefulSet off, as Kubernetes 1.34 has it by default. Such a
-// cluster ignores maxUnavailable, and updates one pod at a time from the top;
-// under [Parallel] it does so however many lower pods are down.
-func WithoutMaxUnavailable() Option {
-	return func(o *options) { o.withoutMaxUnavailable = true }
-}
-
 // Plan returns what the controller would do next for set, given the pods that
 // exist at the time now. They may come in any order. Those whose names are not
 // the set's are ignored, and two with the same ordinal are an error. Time and

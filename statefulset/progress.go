@@ -41,7 +41,7 @@ const (
 // and if not, why. A status holds only counts, so it cannot show which pods are
 // the updated ones, or that ordinals.start has moved; [Plan] looks at the pods.
 func (s *StatefulSet) Progress() (Progress, error) {
-	c, err := readSpec(s)
+	c, err := readSpec(s, anyCluster())
 	if err != nil {
 		return Progress{}, err
 	}

@@ -1,15 +1,19 @@
 package statefulset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/steering"
 )
+
+var errNil = errors.New("the StatefulSet is nil")
 
 // settings are the fields of a set that the algorithms read, checked and with
 // their defaults filled in. Numbers are int64, so that no sum of two overflows.
@@ -19,7 +23,7 @@ type settings struct {
 	minReadySeconds int64
 	parallel        bool
 
-	onDelete bool
+	onDelete, recreate bool
 	// noPartition marks "type: RollingUpdate" without rollingUpdate, which the
 	// server leaves absent and the controller treats differently from partition 0.
 	noPartition    bool
@@ -37,54 +41,52 @@ func (c *settings) inRange(ordinal int64) bool { return c.start <= ordinal && or
 // firstUpdated is the lowest ordinal that a rolling update reaches, or end.
 func (c *settings) firstUpdated() int64 { return c.start + min(c.partition, c.replicas) }
 
+// anyCluster is for the algorithms that take no [Option]. They answer alike for every
+// cluster that stores the set.
+func anyCluster() steering.Allowed { return steering.Allowed{MaxUnavailable: true, Recreate: true} }
+
 // readSpec is enough for the algorithms that only count.
-func readSpec(s *StatefulSet) (settings, error) {
+func readSpec(s *StatefulSet, allowed steering.Allowed) (settings, error) {
 	if s == nil {
-		return settings{}, errors.New("the StatefulSet is nil")
+		return settings{}, errNil
 	}
-	spec := &s.Spec
-	c := settings{
+	spec, strategy := &s.Spec, s.Spec.UpdateStrategy
+	retention := ptr.Deref(spec.PersistentVolumeClaimRetentionPolicy, RetentionPolicy{})
+	given := steering.Settings{
+		Replicas:        ptr.Deref(spec.Replicas, DefaultReplicas),
+		MinReadySeconds: spec.MinReadySeconds,
+		Start:           ptr.Deref(spec.Ordinals, Ordinals{}).Start,
+		Management:      string(spec.PodManagementPolicy),
+		WhenDeleted:     string(retention.WhenDeleted),
+		WhenScaled:      string(retention.WhenScaled),
+		Strategy:        string(strategy.Type),
+		Rolling:         (*appsv1.RollingUpdateStatefulSetStrategy)(strategy.RollingUpdate),
+	}
+	found := report.Collector{ObjectPaths: true}
+	if steering.Check(&found, report.Root("spec"), &given, allowed); len(found.Errors) > 0 {
+		return settings{}, found.Errors[0]
+	}
+	rolling := ptr.Deref(strategy.RollingUpdate, RollingUpdateStrategy{})
+	return settings{
 		name:            s.Name,
-		replicas:        int64(valueOr(spec.Replicas, DefaultReplicas)),
-		start:           int64(valueOr(spec.Ordinals, Ordinals{}).Start),
-		minReadySeconds: int64(spec.MinReadySeconds),
+		start:           int64(given.Start),
+		replicas:        int64(given.Replicas),
+		minReadySeconds: int64(given.MinReadySeconds),
 		parallel:        spec.PodManagementPolicy == Parallel,
-	}
-	retention := valueOr(spec.PersistentVolumeClaimRetentionPolicy, RetentionPolicy{})
-	c.whenDeleted, c.whenScaled = retention.WhenDeleted, retention.WhenScaled
-
-	err := cmp.Or(
-		notNegative("spec.replicas", c.replicas),
-		notNegative("spec.ordinals.start", c.start),
-		notNegative("spec.minReadySeconds", c.minReadySeconds),
-		either("spec.podManagementPolicy", spec.PodManagementPolicy, OrderedReady, Parallel),
-		either("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", c.whenDeleted, Retain, Delete),
-		either("spec.persistentVolumeClaimRetentionPolicy.whenScaled", c.whenScaled, Retain, Delete),
-		c.readStrategy(spec.UpdateStrategy),
-	)
-	return c, err
-}
-
-func (c *settings) readStrategy(strategy UpdateStrategy) (err error) {
-	if err := either("spec.updateStrategy.type", strategy.Type, RollingUpdate, OnDelete); err != nil {
-		return err
-	}
-	c.onDelete = strategy.Type == OnDelete
-	if c.onDelete && strategy.RollingUpdate != nil {
-		return errors.New("spec.updateStrategy.rollingUpdate: must be left out under OnDelete")
-	}
-	c.noPartition = strategy.Type == RollingUpdate && strategy.RollingUpdate == nil
-
-	rolling := valueOr(strategy.RollingUpdate, RollingUpdateStrategy{})
-	c.partition = int64(valueOr(rolling.Partition, 0))
-	c.maxUnavailable, err = readBudget(valueOr(rolling.MaxUnavailable, intstr.FromInt32(DefaultMaxUnavailable)))
-	return cmp.Or(notNegative("spec.updateStrategy.rollingUpdate.partition", c.partition), err)
+		onDelete:        strategy.Type == OnDelete,
+		recreate:        strategy.Type == Recreate,
+		noPartition:     strategy.Type == RollingUpdate && strategy.RollingUpdate == nil,
+		partition:       int64(ptr.Deref(rolling.Partition, 0)),
+		maxUnavailable:  readBudget(rolling.MaxUnavailable),
+		whenDeleted:     retention.WhenDeleted,
+		whenScaled:      retention.WhenScaled,
+	}, nil
 }
 
 // readRange is readSpec for the algorithms that hand out ordinals. The server
 // stores a range that passes the int32 limit, and the controller overflows on it.
-func readRange(s *StatefulSet) (settings, error) {
-	c, err := readSpec(s)
+func readRange(s *StatefulSet, allowed steering.Allowed) (settings, error) {
+	c, err := readSpec(s, allowed)
 	if last := c.end() - 1; err == nil && last > math.MaxInt32 {
 		err = fmt.Errorf("spec.ordinals.start: the last ordinal would be %d, and the controller cannot count past %d", last, math.MaxInt32)
 	}
@@ -92,8 +94,8 @@ func readRange(s *StatefulSet) (settings, error) {
 }
 
 // readNamed is readRange for the algorithms that deal in pod names.
-func readNamed(s *StatefulSet) (settings, error) {
-	c, err := readRange(s)
+func readNamed(s *StatefulSet, allowed steering.Allowed) (settings, error) {
+	c, err := readRange(s, allowed)
 	if err != nil {
 		return c, err
 	}
@@ -112,19 +114,4 @@ func notNegative(path string, n int64) error {
 		return fmt.Errorf("%s: must be 0 or more, not %d", path, n)
 	}
 	return nil
-}
-
-// either also lets the empty value pass, which stands for the default.
-func either[T ~string](path string, value, a, b T) error {
-	if value != "" && value != a && value != b {
-		return fmt.Errorf("%s: must be %s or %s, not %q", path, a, b, value)
-	}
-	return nil
-}
-
-func valueOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
 }

@@ -45,7 +45,7 @@ func TestEveryAlgorithmRefusesAnInvalidSpec(t *testing.T) {
 		"spec.ordinals.start":      web(t, "ordinals: {start: -1}"),
 		"spec.minReadySeconds":     web(t, "minReadySeconds: -1"),
 		"spec.podManagementPolicy": web(t, "podManagementPolicy: parallel"),
-		"spec.updateStrategy.type": web(t, "updateStrategy: {type: Recreate}"),
+		"spec.updateStrategy.type": web(t, "updateStrategy: {type: Rolling}"),
 		"under OnDelete":           web(t, "updateStrategy: {type: OnDelete, rollingUpdate: {}}"),
 		"partition":                web(t, "updateStrategy: {rollingUpdate: {partition: -1}}"),
 		"maxUnavailable":           web(t, "updateStrategy: {rollingUpdate: {maxUnavailable: 0}}"),

@@ -7,12 +7,15 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/rules/steering"
 )
 
 // state is all that the controller's next step depends on.
 type state struct {
 	settings
-	options
+	features feature.Set
 	deleting bool
 	status   Status
 	// current and update are the status's revisions, each standing in for the
@@ -41,17 +44,9 @@ func (m member) down() bool { return !m.matured || m.Terminating }
 func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
 
 func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state, error) {
-	s := &state{}
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&s.options)
-		}
-	}
-	if s.withoutMaxUnavailable {
-		set = dropMaxUnavailable(set)
-	}
+	s := &state{features: featuresOf(opts)}
 	var err error
-	if s.settings, err = readNamed(set); err != nil {
+	if s.settings, err = readNamed(set, steering.AllowedBy(&s.features)); err != nil {
 		return nil, err
 	}
 	if err := notNegative("status.currentReplicas", int64(set.Status.CurrentReplicas)); err != nil {
@@ -61,17 +56,6 @@ func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state
 	s.setStatus(set.Status)
 	s.status.ObservedGeneration = set.Generation
 	return s, s.setPods(pods, now)
-}
-
-// dropMaxUnavailable does to a shallow copy what a server without the gate does
-// before it validates, so that no value of the field is an error there.
-func dropMaxUnavailable(set *StatefulSet) *StatefulSet {
-	if set == nil || set.Spec.UpdateStrategy.RollingUpdate == nil {
-		return set
-	}
-	dropped := *set
-	dropped.Spec.UpdateStrategy.RollingUpdate = &RollingUpdateStrategy{Partition: set.Spec.UpdateStrategy.RollingUpdate.Partition}
-	return &dropped
 }
 
 func (s *state) setStatus(status Status) {

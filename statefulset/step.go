@@ -1,6 +1,10 @@
 package statefulset
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kuberules/kuberules/internal/feature"
+)
 
 // The reasons for actions.
 const (
@@ -152,7 +156,7 @@ func (p *pass) shrinkAll() {
 func (p *pass) roll() {
 	switch {
 	case p.onDelete:
-	case p.withoutMaxUnavailable:
+	case !p.features.On(feature.MaxUnavailableStatefulSet):
 		p.rollOne()
 	default:
 		p.rollWithinBudget()

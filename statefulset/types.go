@@ -88,7 +88,7 @@ const (
 type UpdateStrategy struct {
 	// Type is [RollingUpdate] when empty.
 	Type UpdateStrategyType `json:"type,omitempty"`
-	// RollingUpdate tunes a rolling update, and must be nil under [OnDelete].
+	// RollingUpdate tunes a rolling update, and must be nil under any other type.
 	RollingUpdate *RollingUpdateStrategy `json:"rollingUpdate,omitempty"`
 }
 
@@ -100,6 +100,9 @@ const (
 	RollingUpdate UpdateStrategyType = "RollingUpdate"
 	// OnDelete gives a pod the new template only once something else deletes it.
 	OnDelete UpdateStrategyType = "OnDelete"
+	// Recreate has the controller delete all outdated pods, and make new ones once
+	// they have gone. It needs the feature gate StatefulSetRecreateStrategy of 1.37.
+	Recreate UpdateStrategyType = "Recreate"
 )
 
 // RollingUpdateStrategy holds the settings of a [RollingUpdate].

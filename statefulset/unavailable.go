@@ -2,10 +2,10 @@ package statefulset
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kuberules/kuberules/internal/rules/steering"
 )
 
 // Rounding says how a percentage becomes a number of pods. The API reference
@@ -26,7 +26,7 @@ func (s *StatefulSet) MaxUnavailable(rounding Rounding) (int32, error) {
 	if rounding != RoundUp && rounding != RoundDown {
 		return 0, fmt.Errorf("rounding must be RoundUp or RoundDown, not %d", rounding)
 	}
-	c, err := readSpec(s)
+	c, err := readSpec(s, anyCluster())
 	if err != nil {
 		return 0, err
 	}
@@ -39,20 +39,14 @@ type budget struct {
 	percent bool
 }
 
-func readBudget(value intstr.IntOrString) (budget, error) {
-	const problem = "spec.updateStrategy.rollingUpdate.maxUnavailable: must be a number above 0 or a percentage from 1% to 100%"
-	if value.Type == intstr.Int {
-		if value.IntVal < 1 {
-			return budget{}, fmt.Errorf("%s, not %d", problem, value.IntVal)
-		}
-		return budget{amount: int64(value.IntVal)}, nil
+func readBudget(value *intstr.IntOrString) budget {
+	if value == nil {
+		return budget{amount: int64(DefaultMaxUnavailable)}
 	}
-	digits, isPercent := strings.CutSuffix(value.StrVal, "%")
-	percent, err := strconv.ParseUint(digits, 10, 8)
-	if value.Type != intstr.String || !isPercent || err != nil || percent < 1 || percent > 100 {
-		return budget{}, fmt.Errorf("%s, not %q", problem, value.StrVal)
+	if percent, ok := steering.Percent(*value); ok {
+		return budget{amount: percent, percent: true}
 	}
-	return budget{amount: int64(percent), percent: true}, nil
+	return budget{amount: int64(value.IntVal)}
 }
 
 func (b budget) of(replicas int64, rounding Rounding) int64 {

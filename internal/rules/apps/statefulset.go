@@ -1,21 +1,17 @@
 package apps
 
 import (
-	"cmp"
-	"strconv"
-	"strings"
-
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/rules/steering"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -47,7 +43,7 @@ func validateStatefulSet(c *report.Collector, set, old *statefulset.StatefulSet)
 
 // NewStatefulSetSpec checks the spec of a new set.
 func NewStatefulSetSpec(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
-	setSettings(c, p, spec, c.On(feature.MaxUnavailableStatefulSet))
+	setSettings(c, p, spec, steering.AllowedBy(&c.Features))
 	if spec.ServiceName != "" {
 		c.DNSLabel(p.Child("serviceName"), spec.ServiceName)
 	}
@@ -60,51 +56,19 @@ func NewStatefulSetSpec(c *report.Collector, p *report.Path, spec *statefulset.S
 	}
 }
 
-// settings checks the fields that steer the controller.
-func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, withMaxUnavailable bool) {
-	c.NotNegative(p.Child("replicas"), int64(ptr.Deref(spec.Replicas, statefulset.DefaultReplicas)))
-	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
-	if spec.Ordinals != nil {
-		c.NotNegative(p.Child("ordinals").Child("start"), int64(spec.Ordinals.Start))
-	}
-	if policy := spec.PodManagementPolicy; policy != "" && policy != statefulset.OrderedReady && policy != statefulset.Parallel {
-		c.Invalid(p.Child("podManagementPolicy"), string(policy), "use %s", report.Choices(statefulset.OrderedReady, statefulset.Parallel))
-	}
-	if policy := spec.PersistentVolumeClaimRetentionPolicy; policy != nil {
-		p := p.Child("persistentVolumeClaimRetentionPolicy")
-		report.EmptyOrOneOf(c, p.Child("whenDeleted"), policy.WhenDeleted, statefulset.Retain, statefulset.Delete)
-		report.EmptyOrOneOf(c, p.Child("whenScaled"), policy.WhenScaled, statefulset.Retain, statefulset.Delete)
-	}
-	setStrategy(c, p.Child("updateStrategy"), spec.UpdateStrategy, withMaxUnavailable)
-}
-
-func setStrategy(c *report.Collector, p *report.Path, strategy statefulset.UpdateStrategy, withMaxUnavailable bool) {
-	rolling, at := strategy.RollingUpdate, p.Child("rollingUpdate")
-	switch kind := cmp.Or(strategy.Type, statefulset.RollingUpdate); {
-	case kind != statefulset.RollingUpdate && kind != statefulset.OnDelete:
-		c.Invalid(p.OddKey(report.NoField, "type"), string(kind), "use the type %s", report.Choices(statefulset.RollingUpdate, statefulset.OnDelete))
-	case rolling == nil:
-	case kind == statefulset.OnDelete:
-		c.Invalid(at, field.OmitValueType{}, "the type OnDelete has no settings: remove it")
-	default:
-		c.NotNegative(at.Child("partition"), int64(ptr.Deref(rolling.Partition, 0)))
-		if rolling.MaxUnavailable != nil && withMaxUnavailable {
-			setMaxUnavailable(c, at.Child("maxUnavailable"), *rolling.MaxUnavailable)
-		}
-	}
-}
-
-func setMaxUnavailable(c *report.Collector, p *report.Path, value intstr.IntOrString) {
-	if value.Type != intstr.String {
-		if value.IntVal < 1 {
-			c.Invalid(p, value.IntVal, "use 1 or more")
-		}
-		return
-	}
-	digits, isPercent := strings.CutSuffix(value.StrVal, "%")
-	if percent, err := strconv.ParseUint(digits, 10, 8); !isPercent || err != nil || percent < 1 || percent > 100 {
-		c.Invalid(p, value.StrVal, `use a percentage from "1%%" to "100%%", or a number without quotes`)
-	}
+// setSettings checks the fields that steer the controller.
+func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, allowed steering.Allowed) {
+	retention := ptr.Deref(spec.PersistentVolumeClaimRetentionPolicy, statefulset.RetentionPolicy{})
+	steering.Check(c, p, &steering.Settings{
+		Replicas:        ptr.Deref(spec.Replicas, statefulset.DefaultReplicas),
+		MinReadySeconds: spec.MinReadySeconds,
+		Start:           ptr.Deref(spec.Ordinals, statefulset.Ordinals{}).Start,
+		Management:      string(spec.PodManagementPolicy),
+		WhenDeleted:     string(retention.WhenDeleted),
+		WhenScaled:      string(retention.WhenScaled),
+		Strategy:        string(spec.UpdateStrategy.Type),
+		Rolling:         (*appsv1.RollingUpdateStatefulSetStrategy)(spec.UpdateStrategy.RollingUpdate),
+	}, allowed)
 }
 
 // selector reports whether the selector can be read. If not, the server does not

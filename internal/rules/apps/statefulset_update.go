@@ -7,11 +7,15 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/rules/steering"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
 func updatedStatefulSetSpec(c *report.Collector, p *report.Path, spec, old *statefulset.Spec) {
-	setSettings(c, p, spec, c.On(feature.MaxUnavailableStatefulSet) || maxUnavailableOf(old) != nil)
+	allowed := steering.AllowedBy(&c.Features)
+	allowed.MaxUnavailable = allowed.MaxUnavailable || maxUnavailableOf(old) != nil
+	allowed.Recreate = allowed.Recreate || old.UpdateStrategy.Type == statefulset.Recreate
+	setSettings(c, p, spec, allowed)
 	if setSelector(c, p, spec) {
 		setTemplate(c, p, spec, inheritFrom(c, old))
 	}
@@ -40,7 +44,7 @@ func inheritFrom(c *report.Collector, old *statefulset.Spec) inheritance {
 	inherited := inheritance{open: openGates(old)}
 	check := func() (legacy pod.Legacy, broken bool) {
 		scratch := report.Collector{Features: c.Features}
-		setSettings(&scratch, nil, old, true)
+		setSettings(&scratch, nil, old, steering.Allowed{MaxUnavailable: true, Recreate: c.On(feature.StatefulSetRecreateStrategy)})
 		if setSelector(&scratch, nil, old) {
 			legacy = setTemplate(&scratch, nil, old, inherited)
 		}
