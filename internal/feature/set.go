@@ -75,3 +75,6 @@ func (b gateBits) with(f Feature, on bool) gateBits {
 	}
 	return b
 }
+
+// Knows reports whether the release has the gate f, be it on or off.
+func (s *Set) Knows(f Feature) bool { return f.IsGate() && gates[f].in(s.Release()).known() }

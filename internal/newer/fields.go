@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/feature"
@@ -66,4 +67,25 @@ func (f Fields) Closed(on *feature.Set, old Fields) []string {
 		open[field.Gate] = true
 	}
 	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || open[f[path].Gate] })
+}
+
+// RemoveElement follows the removal of an element from the list at the path list: its
+// fields go, and those of later elements move up.
+func (f *Fields) RemoveElement(list string, index int) {
+	f.Replace(list+"["+strconv.Itoa(index)+"]", nil)
+	moved := Fields{}
+	for _, path := range f.Under(list) {
+		moved[Renumber(path, list, index, -1)] = (*f)[path]
+	}
+	f.Replace(list, moved)
+}
+
+// Renumber adds by to the index with which path leads through list, if that is from or more.
+func Renumber(path, list string, from, by int) string {
+	rest, inList := strings.CutPrefix(path, list+"[")
+	digits, rest, _ := strings.Cut(rest, "]")
+	if index, err := strconv.Atoi(digits); inList && err == nil && index >= from {
+		return list + "[" + strconv.Itoa(index+by) + "]" + rest
+	}
+	return path
 }

@@ -25,6 +25,8 @@ type Collector struct {
 	// Newer and OldNewer hold the fields above the k8s.io/api floor, of the object
 	// and of the one that it replaces.
 	Newer, OldNewer newer.Fields
+	// Gaps are kept by [Collector.Removed].
+	Gaps []Gap
 
 	Errors   field.ErrorList
 	Warnings []Warning
@@ -46,7 +48,7 @@ func (c *Collector) First() error {
 // Scratch returns an empty collector for the same cluster, for findings that are
 // not reported as they are.
 func (c *Collector) Scratch() Collector {
-	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features, Newer: c.Newer, OldNewer: c.OldNewer}
+	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features, Newer: c.Newer, OldNewer: c.OldNewer, Gaps: c.Gaps}
 }
 
 // Newer returns the object's field at p that is above the k8s.io/api floor, or nil.
@@ -103,7 +105,7 @@ func (c *Collector) TooMany(p *Path, count, limit int) {
 func (c *Collector) Error(kind field.ErrorType, p *Path, value any, format string, args ...any) {
 	c.Errors = append(c.Errors, &field.Error{
 		Type:     kind,
-		Field:    p.spell(c.ObjectPaths),
+		Field:    c.spell(p),
 		BadValue: value,
 		Detail:   fmt.Sprintf(format, args...),
 	})

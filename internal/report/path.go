@@ -38,6 +38,14 @@ func Under(base *field.Path) *Path {
 // Child returns the path of a field of p.
 func (p *Path) Child(name string) *Path { return &Path{parent: p, step: name, named: true} }
 
+// Parent returns the path that p is a step of.
+func (p *Path) Parent() *Path {
+	if p == nil {
+		return nil
+	}
+	return p.parent
+}
+
 // Index returns the path of an element of the list at p.
 func (p *Path) Index(i int) *Path { return &Path{parent: p, step: "[#]", index: i} }
 

@@ -43,7 +43,7 @@ func (c *Collector) WarnDropped(p *Path, gate feature.Feature) {
 func (c *Collector) Breach(rule Rule, kind field.ErrorType, p *Path, value, format string, args ...any) *Warning {
 	c.Warnings = append(c.Warnings, Warning{
 		Rule:    rule,
-		Field:   p.spell(c.ObjectPaths),
+		Field:   c.spell(p),
 		Message: fmt.Sprintf(format, args...),
 		Type:    kind,
 		Value:   value,
