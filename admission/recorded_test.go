@@ -135,7 +135,9 @@ func compareWithRecording(t *testing.T, c recorded.Admission, read func(testing.
 	if reflect.TypeOf(result.Object) != reflect.TypeOf(obj) {
 		return fmt.Sprintf("a %T came back for a %T", result.Object, obj)
 	}
-	if want, got := jsonValue(t, c.Want.Object), jsonValue(t, result.Object); !reflect.DeepEqual(want, got) {
+	want, got := jsonValue(t, c.Want.Object), jsonValue(t, result.Object)
+	recorded.DropUnsetUIDs(want)
+	if recorded.DropUnsetUIDs(got); !reflect.DeepEqual(want, got) {
 		return "stored object (-server +ours):\n" + cmp.Diff(want, got)
 	}
 	return ""

@@ -8,6 +8,16 @@ import (
 	"testing"
 )
 
+// The operations.
+const (
+	Create       = "create"
+	Update       = "update"
+	UpdateStatus = "update-status"
+)
+
+// Namespace is where the objects of the cases live.
+const Namespace = "conformance"
+
 // Admission is a request to a real API server, and its answer.
 type Admission struct {
 	// File is the name of the file that holds the case, such as "endpoints".
@@ -26,9 +36,11 @@ type Admission struct {
 type Answer struct {
 	Allowed   bool            `json:"allowed"`
 	Malformed bool            `json:"malformed,omitempty"`
-	Errors    []Cause         `json:"errors"`
-	Warnings  []string        `json:"warnings"`
+	Errors    []Cause         `json:"errors,omitzero"`
+	Warnings  []string        `json:"warnings,omitzero"`
 	Object    json.RawMessage `json:"object,omitempty"`
+	// Texts are the messages of the errors and warnings, which are not recorded.
+	Texts []string `json:"-"`
 }
 
 // Cause is one error of a refusal.

@@ -12,9 +12,12 @@ import (
 
 // ReleaseCase is a request, stored once, with the answers of several clusters.
 type ReleaseCase struct {
-	ID      string          `json:"id"`
-	Op      string          `json:"op"`
-	Object  json.RawMessage `json:"object"`
+	ID     string          `json:"id"`
+	Op     string          `json:"op"`
+	Object json.RawMessage `json:"object"`
+	// Old is the old object as it was written, and Planted says that it was stored unchecked.
+	Old     json.RawMessage `json:"old,omitempty"`
+	Planted bool            `json:"planted,omitempty"`
 	Answers []ReleaseAnswer `json:"answers"`
 }
 

@@ -23,8 +23,16 @@ func main() {
 		err = recordStream(args[1], os.Stdin, os.Stdout)
 	case len(args) > 0 && args[0] == "files":
 		err = recordFiles(args[1:], os.Stdout)
+	case len(args) > 0 && args[0] == "releases":
+		err = recordReleases(args[1:], os.Stdout)
+	case len(args) == 3 && args[0] == "show":
+		err = show(args[1], args[2], os.Stdout)
+	case len(args) == 3 && args[0] == "diff":
+		err = diff(args[1], args[2], os.Stdout)
+	case len(args) == 4 && args[0] == "compare":
+		err = compare(args[1], args[2], args[3], os.Stdout)
 	default:
-		err = errors.New("usage: record admission URL < cases.jsonl > recorded.jsonl\nFor whole files, run tools/record")
+		err = errors.New("usage: record releases|show|diff|compare|files|admission ...; see docs/recordings.md")
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
