@@ -30,6 +30,8 @@ type Kind struct {
 	Type reflect.Type
 	// Newer leads to its fields that not every release has.
 	Newer func() *newer.Plan
+	// KeptByStatus are the paths in the metadata that no write to the status comes to own.
+	KeptByStatus []string
 
 	traits  Trait
 	serving func(apiVersion string) feature.Feature

@@ -38,11 +38,13 @@ var All = sync.OnceValue(func() []*Kind {
 
 		entry("v1", "Service", "services", core.Service(), CreatedByUpdate),
 		entry("discovery.k8s.io/v1", "EndpointSlice", "endpointslices", discovery.EndpointSlice(), 0),
-		entry("v1", "Pod", "pods", core.Pod(), 0),
+		entry("v1", "Pod", "pods", core.Pod(), 0).
+			keptByStatus("metadata.deletionTimestamp", "metadata.ownerReferences"),
 		entry("v1", "PersistentVolumeClaim", "persistentvolumeclaims", core.Claim(), 0),
 		entry(flowControlV1, "PriorityLevelConfiguration", "prioritylevelconfigurations", flowcontrol.PriorityLevel(), 0),
 
-		entry("apps/v1", "Deployment", "deployments", apps.Deployment(), Scalable),
+		entry("apps/v1", "Deployment", "deployments", apps.Deployment(), Scalable).
+			keptByStatus("metadata.labels"),
 		entry("apps/v1", "ReplicaSet", "replicasets", apps.ReplicaSet(), Scalable),
 		entry("apps/v1", "DaemonSet", "daemonsets", apps.DaemonSet(), 0),
 		entry("batch/v1", "Job", "jobs", batch.Job(), 0),

@@ -4,4 +4,12 @@ package options
 type Write struct {
 	// Force makes an apply take fields from their other managers.
 	Force bool
+	// Subresource is [Status], [Scale], or empty for the object itself.
+	Subresource string
 }
+
+// The subresources that can be written.
+const (
+	Status = "status"
+	Scale  = "scale"
+)

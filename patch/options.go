@@ -1,0 +1,35 @@
+package patch
+
+import (
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/write"
+)
+
+// Force makes an apply take the fields that it changes from their other managers. As on
+// the server, any other write is Invalid with it. Package admission ignores it.
+func Force() admission.Option {
+	return func(set *options.Set) { set.Write.Force = true }
+}
+
+// Status sends the write to the status subresource: the spec stays as it is. Package
+// admission ignores it.
+func Status() admission.Option {
+	return func(set *options.Set) { set.Write.Subresource = options.Status }
+}
+
+// Scale sends a patch or an apply to the scale subresource. It is then one of the Scale
+// that [ScaleOf] returns, but live and the result are still the whole workload. Package
+// admission ignores it.
+func Scale() admission.Option {
+	return func(set *options.Set) { set.Write.Subresource = options.Scale }
+}
+
+// ScaleOf returns the scale subresource of a StatefulSet, a Deployment or a ReplicaSet.
+// For any other object the error is a BadRequest.
+func ScaleOf(live runtime.Object) (*autoscalingv1.Scale, error) {
+	return (&write.Write{Live: live}).Scale()
+}
