@@ -18,6 +18,7 @@ import (
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/quantity"
 )
 
 // maxCommas bounds the values of one object, each of which may become a struct
@@ -130,7 +131,7 @@ func unmarshal(data []byte, obj any) ([]string, error) {
 	if len(data) > maxCommas && bytes.Count(data, []byte(",")) > maxCommas {
 		return nil, &Error{Err: fmt.Errorf("the object has too many values: over %d commas as JSON", maxCommas)}
 	}
-	if hasHugeNumber(data) {
+	if quantity.HugeIn(data) {
 		if err := findFault(data, reflect.TypeOf(obj)); err != nil {
 			return nil, err
 		}

@@ -16,6 +16,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/internal/quantity"
 )
 
 // findFault walks data beside the Go type t, and returns the first value that
@@ -79,8 +80,8 @@ func (f fieldTypes) of(t reflect.Type) map[string]reflect.Type {
 
 // checkLeaf leaves the verdict on a single value to the real decoder.
 func checkLeaf(value rawjson.Value, t reflect.Type, path *field.Path) *Error {
-	if t == reflect.TypeFor[resource.Quantity]() && hasHugeNumber(value.Bytes()) {
-		return &Error{Field: path.String(), Err: fmt.Errorf("%w; found %s", errHugeQuantity, describeValue(value))}
+	if t == reflect.TypeFor[resource.Quantity]() && quantity.HugeIn(value.Bytes()) {
+		return &Error{Field: path.String(), Err: fmt.Errorf("%w; found %s", quantity.ErrHuge, describeValue(value))}
 	}
 	if kjson.UnmarshalCaseSensitivePreserveInts(value.Bytes(), reflect.New(t).Interface()) != nil {
 		return &Error{Field: path.String(), Err: mismatch(value, t)}

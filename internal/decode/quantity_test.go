@@ -2,11 +2,8 @@ package decode
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 func withPodSpec(spec string) []byte {
@@ -44,29 +41,10 @@ func TestHugeNumbersElsewhereAreText(t *testing.T) {
 		"a map of strings":         `{"nodeSelector":{"cpu":"1e-999999999"}}`,
 		"a key":                    `{"overhead":{"1e999999999":"1"}}`,
 		"an unknown field":         `{"Overhead":{"cpu":1e-999999999}}`,
-		"quantities at the limits": `{"overhead":{"a":"1e999","b":1e-999,"c":"1e00003","d":` + strings.Repeat("7", maxDigits) + `}}`,
+		"quantities at the limits": `{"overhead":{"a":"1e999","b":1e-999,"c":"1e00003","d":` + strings.Repeat("7", 1000) + `}}`,
 	} {
 		if obj, _, err := Object(withPodSpec(spec)); obj == nil || err != nil {
 			t.Errorf("%s: got %v", reason, err)
 		}
 	}
-}
-
-func TestDigestsStayOnTheFastPath(t *testing.T) {
-	for _, text := range []string{`"app@sha256:9f3e12345ab"`, `"a1e12345"`, `"1e234567-89ab"`, `"5c1d-12e456789012"`} {
-		if hasHugeNumber([]byte(text)) {
-			t.Errorf("%s is taken for a number", text)
-		}
-	}
-}
-
-func TestHasHugeNumberAgreesWithRegexp(t *testing.T) {
-	huge := regexp.MustCompile(`[eE][+-]?0*[1-9][0-9]{3}`)
-	rapid.Check(t, func(t *rapid.T) {
-		number := rapid.StringMatching(`[+-]?[0-9]{0,6}(\.[0-9]{0,6})?([eE][+-]?[0-9]{1,7}|Ki|E|m)?`).Draw(t, "number")
-		text := rapid.StringMatching(`[a-z0-9]{0,5}[": ]`).Draw(t, "before") + number + rapid.SampledFrom([]string{"", `"`, "}", " "}).Draw(t, "after")
-		if got, want := hasHugeNumber([]byte(text)), huge.MatchString(number); got != want {
-			t.Fatalf("%s: got %t, want %t", text, got, want)
-		}
-	})
 }

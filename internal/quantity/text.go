@@ -1,4 +1,4 @@
-package decode
+package quantity
 
 import (
 	"bytes"
@@ -12,13 +12,14 @@ const (
 	maxExponentDigits = 3
 )
 
-var errHugeQuantity = fmt.Errorf("a quantity may have at most %d digits in a row and an exponent of %d digits",
+// ErrHuge is the fault of a quantity that [HugeIn] finds.
+var ErrHuge = fmt.Errorf("a quantity may have at most %d digits in a row and an exponent of %d digits",
 	maxDigits, maxExponentDigits)
 
-// hasHugeNumber reports whether text holds anything that would be past the
+// HugeIn reports whether text holds anything that would be past the
 // limits if it were a quantity. Escapes need no thought: Quantity does not
 // expand them, and refuses a backslash before it computes.
-func hasHugeNumber(text []byte) bool {
+func HugeIn(text []byte) bool {
 	// A run of digits that matters is longer than maxExponentDigits, so looking
 	// at one byte in every stride finds it.
 	const stride = maxExponentDigits + 1
