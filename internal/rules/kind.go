@@ -42,6 +42,8 @@ type Kind[P any] struct {
 	Breaches func(c *report.Collector, obj P)
 	// Store sets what the server sets in an object that it has accepted.
 	Store func(c *report.Collector, obj, old P)
+	// Identify is for whoever gives a stored object its uid: it puts that wherever else the server would.
+	Identify func(obj P)
 	// NewGeneration reports a change outside the spec that counts as a generation.
 	NewGeneration func(obj, old P) bool
 

@@ -22,6 +22,11 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 				k.Default(on, obj.(P))
 			}
 		},
+		Identify: func(obj Object) {
+			if k.Identify != nil {
+				k.Identify(obj.(P))
+			}
+		},
 		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },
 		AsSent:        k.AsSent,
 		Derived:       func(obj Object) bool { return k.Derived != nil && k.Derived(obj.(P)) },

@@ -1,19 +1,118 @@
 package apps
 
 import (
-	appsv1 "k8s.io/api/apps/v1"
+	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 // DaemonSet returns the rules of that kind.
 func DaemonSet() rules.Kind[*appsv1.DaemonSet] {
 	return rules.Kind[*appsv1.DaemonSet]{
-		Meta: meta.Kind{Namespaced: true}.Always,
-		Pods: func(w *appsv1.DaemonSet) rules.Pods {
-			return rules.Pods{Field: "spec.template", Template: &w.Spec.Template, Selector: w.Spec.Selector}
-		},
-		Status: &rules.Status[*appsv1.DaemonSet]{},
+		Meta:     meta.Kind{Namespaced: true, Generations: true}.Always,
+		Default:  defaultDaemonSet,
+		Prepare:  prepareDaemonSet,
+		Validate: validateDaemonSet,
+		Warn:     warnDaemonSet,
+		Store:    storeTemplateGeneration,
+		Pods:     daemonSetPods,
+		Status:   &rules.Status[*appsv1.DaemonSet]{Validate: validateDaemonSetStatus},
 	}
+}
+
+func daemonSetPods(set *appsv1.DaemonSet) rules.Pods {
+	if set == nil {
+		return rules.Pods{}
+	}
+	return rules.Pods{Field: templateField, Template: &set.Spec.Template, Selector: set.Spec.Selector}
+}
+
+func defaultDaemonSet(on *feature.Set, set *appsv1.DaemonSet) {
+	rules.FillPointer(&set.Spec.RevisionHistoryLimit, 10)
+	strategy := &set.Spec.UpdateStrategy
+	rules.Fill(&strategy.Type, appsv1.RollingUpdateDaemonSetStrategyType)
+	if strategy.Type == appsv1.RollingUpdateDaemonSetStrategyType {
+		rules.FillPointer(&strategy.RollingUpdate, appsv1.RollingUpdateDaemonSet{})
+		rules.FillPointer(&strategy.RollingUpdate.MaxUnavailable, intstr.FromInt32(1))
+	}
+	// Under another type the server stores 0 for what is left out.
+	if rolling := strategy.RollingUpdate; rolling != nil {
+		rules.FillPointer(&rolling.MaxUnavailable, intstr.FromInt32(0))
+		rules.FillPointer(&rolling.MaxSurge, intstr.FromInt32(0))
+	}
+	pod.Read(on, &set.Spec.Template)
+}
+
+func prepareDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
+	pod.Prepare(c, report.Root(templateField), &set.Spec.Template, daemonSetPods(old).Template)
+}
+
+// storeTemplateGeneration counts the set's templates in an annotation.
+func storeTemplateGeneration(c *report.Collector, set, old *appsv1.DaemonSet) {
+	generation := max(templateGeneration(set), 1)
+	if old != nil {
+		generation = templateGeneration(old)
+		if len(rules.Changes(c, report.Root(templateField), &set.Spec.Template, &old.Spec.Template)) > 0 {
+			generation++
+		}
+	}
+	metav1.SetMetaDataAnnotation(&set.ObjectMeta, appsv1.DeprecatedTemplateGeneration, strconv.FormatInt(generation, 10))
+}
+
+func templateGeneration(set *appsv1.DaemonSet) int64 {
+	generation, _ := strconv.ParseInt(set.Annotations[appsv1.DeprecatedTemplateGeneration], 10, 64)
+	return generation
+}
+
+func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
+	p, spec := report.Root("spec"), &set.Spec
+	validateSelector(c, p, daemonSetPods(set))
+	keepsSelector(c, daemonSetPods(set), daemonSetPods(old))
+	validateTemplate(c, pod.Host{}, daemonSetPods(set), daemonSetPods(old))
+	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
+	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))
+
+	strategy, at := spec.UpdateStrategy, p.Child("updateStrategy")
+	report.OneOf(c, at.OddKey(report.NoField, "type"), strategy.Type, appsv1.RollingUpdateDaemonSetStrategyType, appsv1.OnDeleteDaemonSetStrategyType)
+	if strategy.Type == appsv1.RollingUpdateDaemonSetStrategyType {
+		daemonLimits(c, at.Child("rollingUpdate"), *strategy.RollingUpdate.MaxUnavailable, *strategy.RollingUpdate.MaxSurge)
+	}
+}
+
+func daemonLimits(c *report.Collector, p *report.Path, unavailable, surge intstr.IntOrString) {
+	rules.PortionOfAll(c, p.Child("maxUnavailable"), unavailable)
+	rules.PortionOfAll(c, p.Child("maxSurge"), surge)
+	switch {
+	case rules.NoPods(unavailable) && rules.NoPods(surge):
+		c.Required(p.Child("maxUnavailable"), stalled)
+	case !rules.NoPods(unavailable) && !rules.NoPods(surge):
+		c.Invalid(p.Child("maxSurge"), field.OmitValueType{}, "a node's pod is either removed first or replaced first: set maxUnavailable, which defaults to 1, or maxSurge to 0")
+	}
+}
+
+func warnDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
+	host := pod.Host{AddedLabels: []string{appsv1.DefaultDaemonSetUniqueLabelKey, "pod-template-generation"}}
+	warnPods(c, host, daemonSetPods(set), old == nil || rules.SpecChanged(c, &set.Spec, &old.Spec))
+}
+
+func validateDaemonSetStatus(c *report.Collector, set, old *appsv1.DaemonSet) {
+	p, status := report.Root("status"), &set.Status
+	c.NotNegative(p.Child("observedGeneration"), status.ObservedGeneration)
+	c.NotNegative(p.Child("currentNumberScheduled"), int64(status.CurrentNumberScheduled))
+	c.NotNegative(p.Child("desiredNumberScheduled"), int64(status.DesiredNumberScheduled))
+	c.NotNegative(p.Child("updatedNumberScheduled"), int64(status.UpdatedNumberScheduled))
+	c.NotNegative(p.Child("numberMisscheduled"), int64(status.NumberMisscheduled))
+	c.NotNegative(p.Child("numberReady"), int64(status.NumberReady))
+	c.NotNegative(p.Child("numberAvailable"), int64(status.NumberAvailable))
+	c.NotNegative(p.Child("numberUnavailable"), int64(status.NumberUnavailable))
+	collisionCount(c, p.Child("collisionCount"), status.CollisionCount, old.Status.CollisionCount)
 }

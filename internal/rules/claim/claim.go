@@ -70,39 +70,17 @@ func storage(c *report.Collector, p *report.Path, requests corev1.ResourceList) 
 	}
 }
 
-func dataSources(c *report.Collector, p *report.Path, source *corev1.TypedLocalObjectReference, ref *corev1.TypedObjectReference) {
-	if source != nil {
-		dataSource(c, p.Child("dataSource"), ptr.Deref(source.APIGroup, ""), source.Kind, source.Name)
-	}
-	if ref == nil {
-		return
-	}
-	dataSource(c, p.Child("dataSourceRef"), ptr.Deref(ref.APIGroup, ""), ref.Kind, ref.Name)
-	namespace := ptr.Deref(ref.Namespace, "")
-	if namespace != "" {
-		c.DNSLabel(p.Child("dataSourceRef").Child("namespace"), namespace)
-	}
-	switch {
-	case source == nil:
-	case namespace != "":
-		c.Invalid(p.OddKey(report.NoField, "dataSource"), source.Name, "dataSourceRef has a namespace, which dataSource cannot express: remove dataSource")
-	case !ptr.Equal(source.APIGroup, ref.APIGroup) || source.Kind != ref.Kind || source.Name != ref.Name:
-		c.Invalid(p.OddKey(report.NoField, "dataSource"), source.Name, "dataSource and dataSourceRef differ: make them equal, or remove one")
-	}
-}
-
-func dataSource(c *report.Collector, p *report.Path, group, kind, name string) {
-	c.Present(p.Child("name"), name, "the source's name")
-	c.Present(p.Child("kind"), kind, "the source's kind")
-	if group != "" {
-		c.DNSSubdomain(p.Child("apiGroup"), group)
-	} else if kind != "PersistentVolumeClaim" {
-		c.Invalid(p, kind, "give an apiGroup: without one, the kind can only be PersistentVolumeClaim")
-	}
-}
-
 // WarnSpec gives the server's warnings for the spec of a claim.
 func WarnSpec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
 	rules.WarnFractions(c, p.Child("resources").Child("requests"), spec.Resources.Requests, corev1.ResourceStorage)
 	rules.WarnFractions(c, p.Child("resources").Child("limits"), spec.Resources.Limits, corev1.ResourceStorage)
+}
+
+// AdviseSpec reports what the server stores in the spec of a claim, and then cannot work.
+func AdviseSpec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
+	// Beside a volume's name or a selector, the empty class is how one asks for a volume that exists.
+	if class := spec.StorageClassName; class != nil && *class == "" && spec.VolumeName == "" && spec.Selector == nil {
+		c.Warn(report.EmptyStorageClass, p.Child("storageClassName"),
+			`"" is not the default class but none, so no volume is provisioned and the claim stays Pending until someone makes one: remove the field, or name a class`)
+	}
 }

@@ -1,16 +1,72 @@
 package core
 
 import (
+	"cmp"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-// Claim returns the rules of that kind.
+// Claim returns the rules of the kind PersistentVolumeClaim.
 func Claim() rules.Kind[*corev1.PersistentVolumeClaim] {
 	return rules.Kind[*corev1.PersistentVolumeClaim]{
-		Meta:   meta.Kind{Namespaced: true}.Always,
-		Status: &rules.Status[*corev1.PersistentVolumeClaim]{},
+		Meta:     meta.Kind{Namespaced: true}.Always,
+		Default:  claim.Default,
+		Prepare:  prepareClaim,
+		Validate: validateClaim,
+		Warn:     warnClaim,
+		Inherit:  inheritClaim,
+		Status:   &rules.Status[*corev1.PersistentVolumeClaim]{Prepare: prepareClaimStatus, Validate: validateClaimStatus},
+	}
+}
+
+func prepareClaim(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
+	var oldSpec *corev1.PersistentVolumeClaimSpec
+	if old != nil {
+		oldSpec = &old.Spec
+	}
+	claim.Prepare(c, report.Root("spec"), &pvc.Spec, oldSpec)
+	rules.Fill(&pvc.Status.Phase, corev1.ClaimPending)
+}
+
+func validateClaim(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
+	claim.Spec(c, report.Root("spec"), &pvc.Spec)
+	if old != nil {
+		validateClaimUpdate(c, pvc, old)
+	}
+}
+
+func warnClaim(c *report.Collector, pvc, _ *corev1.PersistentVolumeClaim) {
+	_, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]
+	if annotated {
+		c.Warn(report.DeprecatedAnnotation, classAnnotation(), "this annotation is obsolete: use the field spec.storageClassName")
+	} else {
+		claim.AdviseSpec(c, report.Root("spec"), &pvc.Spec)
+	}
+	claim.WarnSpec(c, report.Root("spec"), &pvc.Spec)
+}
+
+// classAnnotation is the older way to name a claim's class, which overrides the field.
+func classAnnotation() *report.Path {
+	return report.Root("metadata").Child("annotations").Key(corev1.BetaStorageClassAnnotation)
+}
+
+// inheritClaim takes over the default class, the binding, and the marks of those who provision and protect it.
+func inheritClaim(desired, live *corev1.PersistentVolumeClaim) {
+	rules.Fill(&desired.Spec.VolumeName, live.Spec.VolumeName)
+	desired.Spec.StorageClassName = cmp.Or(desired.Spec.StorageClassName, live.Spec.StorageClassName)
+	meta.Inherit(&desired.Annotations, live.Annotations,
+		"pv.kubernetes.io/bind-completed", "pv.kubernetes.io/bound-by-controller", "pv.kubernetes.io/migrated-to",
+		"volume.beta.kubernetes.io/storage-provisioner", "volume.kubernetes.io/storage-provisioner",
+		"volume.kubernetes.io/storage-resizer", "volume.kubernetes.io/selected-node")
+
+	const protection = "kubernetes.io/pvc-protection"
+	if at := slices.Index(live.Finalizers, protection); at >= 0 && !slices.Contains(desired.Finalizers, protection) {
+		desired.Finalizers = slices.Insert(desired.Finalizers, min(at, len(desired.Finalizers)), protection)
 	}
 }

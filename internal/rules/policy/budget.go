@@ -2,7 +2,10 @@ package policy
 
 import (
 	policyv1 "k8s.io/api/policy/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
@@ -10,7 +13,59 @@ import (
 // DisruptionBudget returns the rules of that kind.
 func DisruptionBudget() rules.Kind[*policyv1.PodDisruptionBudget] {
 	return rules.Kind[*policyv1.PodDisruptionBudget]{
-		Meta:   meta.Kind{Namespaced: true}.Always,
-		Status: &rules.Status[*policyv1.PodDisruptionBudget]{},
+		Meta:     meta.Kind{Name: meta.PathSegment, Namespaced: true, Generations: true, BareFinalizers: true, BareFinalizersOnUpdate: true}.Always,
+		Validate: validateBudget,
+		Warn:     adviseBudget,
+		Status:   &rules.Status[*policyv1.PodDisruptionBudget]{Validate: validateBudgetStatus},
 	}
+}
+
+func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudget) {
+	p, spec := report.Root("spec"), &budget.Spec
+	if spec.MinAvailable != nil && spec.MaxUnavailable != nil {
+		c.Invalid(p, field.OmitValueType{}, "minAvailable and maxUnavailable are both set: keep one")
+	}
+	if spec.MinAvailable != nil {
+		rules.PortionOfAll(c, p.Child("minAvailable"), *spec.MinAvailable)
+	}
+	if spec.MaxUnavailable != nil {
+		rules.PortionOfAll(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
+	}
+	meta.SelectorShape(c, p.Child("selector"), spec.Selector)
+	if old == nil || !hasBadValues(c, old) {
+		meta.SelectorValues(c, p.Child("selector"), spec.Selector)
+	}
+	report.NilOrOneOf(c, p.Child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, policyv1.IfHealthyBudget, policyv1.AlwaysAllow)
+}
+
+// hasBadValues reports whether an earlier release has let in a selector that today's would not.
+func hasBadValues(c *report.Collector, budget *policyv1.PodDisruptionBudget) bool {
+	scratch := c.Scratch()
+	meta.Selector(&scratch, nil, budget.Spec.Selector)
+	return len(scratch.Errors) > 0
+}
+
+func adviseBudget(c *report.Collector, budget, _ *policyv1.PodDisruptionBudget) {
+	const advice = "with %s no healthy pod can ever be evicted, so its node cannot be drained: allow at least one"
+	p, spec := report.Root("spec"), &budget.Spec
+	if spec.Selector == nil {
+		return // it selects no pod
+	}
+	if limit := spec.MaxUnavailable; limit != nil && rules.NoPods(*limit) {
+		c.Warn(report.NoEviction, p.Child("maxUnavailable"), advice, limit)
+	}
+	if limit := spec.MinAvailable; limit != nil {
+		if percent, _ := rules.Percent(*limit); percent == 100 {
+			c.Warn(report.NoEviction, p.Child("minAvailable"), advice, limit)
+		}
+	}
+}
+
+func validateBudgetStatus(c *report.Collector, budget, _ *policyv1.PodDisruptionBudget) {
+	p, status := report.Root("status"), &budget.Status
+	c.Errors = append(c.Errors, metavalidation.ValidateConditions(status.Conditions, field.NewPath("status", "conditions"))...)
+	c.NotNegative(p.Child("disruptionsAllowed"), int64(status.DisruptionsAllowed))
+	c.NotNegative(p.Child("currentHealthy"), int64(status.CurrentHealthy))
+	c.NotNegative(p.Child("desiredHealthy"), int64(status.DesiredHealthy))
+	c.NotNegative(p.Child("expectedPods"), int64(status.ExpectedPods))
 }

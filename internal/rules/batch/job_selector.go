@@ -1,0 +1,125 @@
+package batch
+
+import (
+	"cmp"
+
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+// The server ties a Job to its pods by labels that hold its name and its uid. A new
+// Job has no uid here, so those that would hold it are stored with an empty value.
+
+const (
+	legacyNameLabel = "job-name"
+	legacyUIDLabel  = "controller-uid"
+	// freshUID stands in for the uid of a new Job until it is stored. No client could have guessed that.
+	freshUID = "uid-of-the-new-job"
+)
+
+func generatesSelector(spec *batchv1.JobSpec) bool { return !ptr.Deref(spec.ManualSelector, false) }
+
+func generatedLabels(name, uid string) map[string]string {
+	return map[string]string{batchv1.JobNameLabel: name, legacyNameLabel: name, batchv1.ControllerUidLabel: uid, legacyUIDLabel: uid}
+}
+
+// generateSelector adds to a new Job the labels and the selector that it lacks.
+func generateSelector(job *batchv1.Job) {
+	if !generatesSelector(&job.Spec) {
+		return
+	}
+	for key, value := range generatedLabels(meta.Name(&job.ObjectMeta), freshUID) {
+		if !metav1.HasLabel(job.Spec.Template.ObjectMeta, key) {
+			metav1.SetMetaDataLabel(&job.Spec.Template.ObjectMeta, key, value)
+		}
+	}
+	rules.FillPointer(&job.Spec.Selector, metav1.LabelSelector{})
+	if _, ok := job.Spec.Selector.MatchLabels[batchv1.ControllerUidLabel]; !ok {
+		metav1.AddLabelToSelector(job.Spec.Selector, batchv1.ControllerUidLabel, freshUID)
+	}
+}
+
+// generatedSelector requires the labels that the server gives, and a selector that asks for no others.
+func generatedSelector(c *report.Collector, p *report.Path, job, old *batchv1.Job) {
+	selector := job.Spec.Selector
+	if !generatesSelector(&job.Spec) || selector == nil {
+		return
+	}
+	name, uid, prefixed := meta.Name(&job.ObjectMeta), freshUID, true
+	if old != nil {
+		uid = cmp.Or(string(job.UID), uidOf(old))
+		// A Job from before 1.27 has only the labels without a prefix.
+		prefixed = metav1.HasLabel(old.Spec.Template.ObjectMeta, batchv1.JobNameLabel) && metav1.HasLabel(old.Spec.Template.ObjectMeta, batchv1.ControllerUidLabel)
+	}
+	at, labels := p.Child("template").Child("metadata").Child("labels"), job.Spec.Template.Labels
+	generatedLabel(c, at, labels, legacyNameLabel, name, "name")
+	generatedLabel(c, at, labels, legacyUIDLabel, uid, "uid")
+	want := map[string]string{legacyNameLabel: name, legacyUIDLabel: uid}
+	if prefixed {
+		generatedLabel(c, at, labels, batchv1.JobNameLabel, name, "name")
+		generatedLabel(c, at, labels, batchv1.ControllerUidLabel, uid, "uid")
+		want[batchv1.JobNameLabel], want[batchv1.ControllerUidLabel] = name, uid
+	}
+	if !meta.Selects(selector, want) && readable(c, selector) {
+		c.Invalid(p.Child("selector"), field.OmitValueType{}, "the server makes a Job's selector: leave it to the server, or set manualSelector to true")
+	}
+}
+
+func generatedLabel(c *report.Collector, p *report.Path, labels map[string]string, key, want, what string) {
+	if value, ok := labels[key]; !ok {
+		c.Required(p.Key(key), "the server has set this label to the Job's %s: keep it", what)
+	} else if value != want {
+		c.Invalid(p.Key(key), value, "the server sets this label to the Job's %s: leave it to the server, or set manualSelector to true", what)
+	}
+}
+
+func readable(c *report.Collector, selector *metav1.LabelSelector) bool {
+	scratch := c.Scratch()
+	meta.Selector(&scratch, nil, selector)
+	return len(scratch.Errors) == 0
+}
+
+// uidOf returns the uid of a stored Job, which its labels tell if its metadata does not.
+func uidOf(job *batchv1.Job) string {
+	if job.UID == "" && generatesSelector(&job.Spec) {
+		return job.Spec.Template.Labels[legacyUIDLabel]
+	}
+	return string(job.UID)
+}
+
+func identifyJob(job *batchv1.Job) { replaceUID(job, "", string(job.UID)) }
+
+func replaceUID(job *batchv1.Job, from, to string) {
+	if !generatesSelector(&job.Spec) || job.Spec.Selector == nil {
+		return
+	}
+	for _, labels := range []map[string]string{job.Labels, job.Spec.Template.Labels, job.Spec.Selector.MatchLabels} {
+		for _, key := range []string{batchv1.ControllerUidLabel, legacyUIDLabel} {
+			if value, ok := labels[key]; ok && value == from {
+				labels[key] = to
+			}
+		}
+	}
+}
+
+// inheritJob takes over the generated selector and labels.
+func inheritJob(desired, live *batchv1.Job) {
+	if !generatesSelector(&desired.Spec) || !generatesSelector(&live.Spec) {
+		return
+	}
+	if selector := live.Spec.Selector; selector != nil {
+		rules.FillPointer(&desired.Spec.Selector, metav1.LabelSelector{})
+		meta.Inherit(&desired.Spec.Selector.MatchLabels, selector.MatchLabels, batchv1.ControllerUidLabel, legacyUIDLabel)
+	}
+	generated := []string{batchv1.JobNameLabel, legacyNameLabel, batchv1.ControllerUidLabel, legacyUIDLabel}
+	meta.Inherit(&desired.Spec.Template.Labels, live.Spec.Template.Labels, generated...)
+	if len(desired.Labels) > 0 { // otherwise it gets all the template's
+		meta.Inherit(&desired.Labels, live.Labels, generated...)
+	}
+}

@@ -1,0 +1,69 @@
+package core
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+func prepareClaimStatus(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
+	status, was := &pvc.Status, &old.Status
+	if !c.On(feature.VolumeAttributesClass) {
+		if was.CurrentVolumeAttributesClassName == nil {
+			status.CurrentVolumeAttributesClassName = nil
+		}
+		if was.ModifyVolumeStatus == nil {
+			status.ModifyVolumeStatus = nil
+		}
+	}
+	if !c.On(feature.RecoverVolumeExpansionFailure) {
+		if len(was.AllocatedResources) == 0 {
+			status.AllocatedResources = nil
+		}
+		if len(was.AllocatedResourceStatuses) == 0 {
+			status.AllocatedResourceStatuses = nil
+		}
+	}
+}
+
+func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeClaim) {
+	p, status := report.Root("status"), &pvc.Status
+	for _, name := range slices.Sorted(maps.Keys(status.Capacity)) {
+		notNegativeAmount(c, p.Child("capacity").Key(string(name)), status.Capacity, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResources)) {
+		if at := p.Child("allocatedResources"); claimResourceName(c, at, name) {
+			notNegativeAmount(c, at.Key(string(name)), status.AllocatedResources, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResourceStatuses)) {
+		at := p.Child("allocatedResourceStatuses")
+		claimResourceName(c, at, name)
+		report.OneOf(c, at.OddKey(report.NoKey, string(name)), status.AllocatedResourceStatuses[name],
+			corev1.PersistentVolumeClaimControllerResizeInProgress, corev1.PersistentVolumeClaimControllerResizeInfeasible,
+			corev1.PersistentVolumeClaimNodeResizePending, corev1.PersistentVolumeClaimNodeResizeInProgress, corev1.PersistentVolumeClaimNodeResizeInfeasible)
+	}
+}
+
+func notNegativeAmount(c *report.Collector, p *report.Path, list corev1.ResourceList, name corev1.ResourceName) {
+	if amount := list[name]; amount.Sign() < 0 {
+		c.Invalid(p, quantity.Text(amount), "use 0 or more")
+	}
+}
+
+// claimResourceName checks a key of the map at p, and reports whether it is good.
+func claimResourceName(c *report.Collector, p *report.Path, name corev1.ResourceName) bool {
+	before, key := len(c.Errors), string(name)
+	c.QualifiedName(p.OddKey(report.NoKey, key), key)
+	reserved := !strings.Contains(key, "/") || strings.Contains(key, corev1.ResourceDefaultNamespacePrefix)
+	if len(c.Errors) == before && reserved && name != corev1.ResourceStorage {
+		c.Unsupported(p.OddKey(report.NoKey, key), key, `use "storage", or a name under a domain of your own`)
+	}
+	return len(c.Errors) == before
+}
