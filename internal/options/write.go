@@ -6,6 +6,9 @@ type Write struct {
 	Force bool
 	// Subresource is [Status], [Scale], or empty for the object itself.
 	Subresource string
+	// Merged tells a diff that the desired object is the outcome of an apply, which lacks
+	// nothing of the live one by oversight.
+	Merged bool
 }
 
 // The subresources that can be written.
