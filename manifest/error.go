@@ -1,9 +1,8 @@
 package manifest
 
 import (
-	"fmt"
-
 	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/read"
 )
 
 // ErrNoKind is the cause of an [Error] for a document that is well formed but
@@ -27,7 +26,7 @@ func (e *Error) Error() string {
 	if e == nil {
 		return "<nil>"
 	}
-	return fmt.Sprintf("line %d, column %d: %s", e.Position.Line, e.Position.Column, decode.Describe(e.Field, e.Err))
+	return (&read.Error{Position: read.Position(e.Position), Field: e.Field, Err: e.Err}).Error()
 }
 
 // Unwrap returns the cause.

@@ -11,6 +11,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+const (
+	maxDepth   = 10_000
+	aliasLimit = "aliases expand to more than 1000000 values or 16 MiB"
+	tooDeep    = "nested more than 10000 deep"
+	tooLarge   = "the document is larger than 32 MiB: split it"
+)
+
 // endless repeats text for ever, and counts what was read.
 type endless struct {
 	text string
@@ -37,19 +44,19 @@ func TestLimits(t *testing.T) {
 		return strings.Repeat("[", depth) + inner + strings.Repeat("]", depth)
 	}
 	for _, test := range []struct{ reason, text, want string }{
-		{"aliases", bomb("[*, *]"), errAliasLimit.Error()},
-		{"merges, which write nothing", bomb("{<<: [*, *]}"), errAliasLimit.Error()},
-		{"aliases of one long string", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 17) + "]", errAliasLimit.Error()},
+		{"aliases", bomb("[*, *]"), aliasLimit},
+		{"merges, which write nothing", bomb("{<<: [*, *]}"), aliasLimit},
+		{"aliases of one long string", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 17) + "]", aliasLimit},
 		{"a thousand aliases are fine", "kind: A\na: &a [" + strings.Repeat("x,", 100) + "]\nb: [" + strings.Repeat("*a,", 1000) + "]", "A/ (other)"},
-		{"an anchor in itself", "a: &a {b: *a}", errTooDeep.Error()},
+		{"an anchor in itself", "a: &a {b: *a}", tooDeep},
 		{"deep YAML", "a: " + nested(maxDepth+1, ""), "max depth"},
 		{"deep JSON", `{"a":` + nested(maxDepth, "") + "}", "max depth"},
-		{"depth by way of an alias", "a: &a " + nested(6000, "") + "\nb: " + nested(6000, "*a"), errTooDeep.Error()},
+		{"depth by way of an alias", "a: &a " + nested(6000, "") + "\nb: " + nested(6000, "*a"), tooDeep},
 		{"the deepest YAML", "kind: A\na: " + nested(maxDepth-1, "1"), "A/ (other)"},
 		{"the deepest JSON", `{"kind":"A","a":` + nested(maxDepth-1, "1") + "}", "A/ (other)"},
-		{"dense YAML", "a: [" + strings.Repeat("a,", maxIndicators) + "]", errTooDense.Error()},
+		{"dense YAML", "a: [" + strings.Repeat("a,", 500_000) + "]", "more than 500000 keys and items"},
 		{"a dense object", `{"apiVersion":"v1","kind":"Endpoints","subsets":[` + strings.Repeat("{},", 500_000) + "{}]}", "too many values"},
-		{"a large document", "a: " + strings.Repeat("x", maxDocument), errTooLarge.Error()},
+		{"a large document", "a: " + strings.Repeat("x", 32<<20), tooLarge},
 	} {
 		got := summaries(strings.NewReader(test.text + "\n---\nkind: Next"))
 		if len(got) != 2 || !strings.Contains(got[0], test.want) || !strings.Contains(got[1], "Next/") {
@@ -64,7 +71,7 @@ func TestADocumentWithoutEnd(t *testing.T) {
 	for _, err := range Read(r) {
 		got = append(got, fmt.Sprintf("%v, at %d MiB", errors.Unwrap(err), r.read>>20))
 	}
-	if diff := cmp.Diff([]string{errTooLarge.Error() + ", at 32 MiB", errEndless.Error() + ", at 256 MiB"}, got); diff != "" {
+	if diff := cmp.Diff([]string{tooLarge + ", at 32 MiB", "the document has not ended after 256 MiB: the rest of the input is not read, at 256 MiB"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

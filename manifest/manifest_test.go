@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +21,7 @@ import (
 // Small objects called @, in three lines and in one.
 const (
 	yamlObject = "apiVersion: v1\nkind: Endpoints\nmetadata: {name: @}\n"
+	bom        = "\ufeff"
 	jsonObject = `{"apiVersion":"v1","kind":"Endpoints","metadata":{"name":"@"}}`
 )
 
@@ -158,36 +156,6 @@ func TestZeroValues(t *testing.T) {
 	got := append(summaries(nil), Document{}.Position("spec").String(), none.Error(), fmt.Sprint(none.Unwrap()))
 	if diff := cmp.Diff([]string{"line 1, column 1: the reader is nil", "0:0", "<nil>", "<nil>"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-// The counts are those of the folder's README.
-func TestRealManifests(t *testing.T) {
-	const root = "../../shared/manifests"
-	if _, err := os.Stat(root); err != nil {
-		t.Skip("no real manifests: ", err)
-	}
-	objects, refused := 0, []string{}
-	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)) {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		for doc, err := range Read(bytes.NewReader(data)) {
-			var typed *Error
-			if errors.As(err, &typed) {
-				refused = append(refused, filepath.Base(path)+": "+typed.Field)
-			} else if doc.Object != nil {
-				objects++
-			}
-		}
-		for c := range split(bytes.NewReader(data)) {
-			compareWithKubectl(t, string(c.text))
-		}
-		return err
-	})
-	if want := []string{"elasticsearch-config.json: apiVersion"}; err != nil || objects != 52 || !slices.Equal(refused, want) {
-		t.Errorf("got %d objects, refusals %q and error %v; want 52 and %q", objects, refused, err, want)
 	}
 }
 

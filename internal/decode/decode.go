@@ -1,12 +1,14 @@
 // Package decode turns JSON into an object of the table of kinds, as the API server
 // decodes a request body. It links no YAML parser of its own.
+//
+// An object without a fault is decoded in one pass, by quick.go. Any other goes to the
+// server's own JSON library, whose verdict stands, and fault.go finds the words for it.
 package decode
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,22 +23,15 @@ import (
 	"github.com/kuberules/kuberules/internal/quantity"
 )
 
-// maxCommas bounds the values of one object, each of which may become a struct
-// of hundreds of bytes. No real object in the server's 3 MiB comes near it.
-const maxCommas = 500_000
+// maxUnknown is where the server's list of unknown and repeated fields ends.
+const maxUnknown = 100
 
 // Object returns the Endpoints, StatefulSet or FlowSchema in data, and the paths
 // of its first 100 unknown and repeated fields, in the order of data. For any
 // other kind the object is nil, and so is the error. An error is an [*Error].
 // The object shares nothing with data.
 func Object(data []byte) (obj runtime.Object, unknown []string, err error) {
-	return Item(data, metav1.TypeMeta{})
-}
-
-// Item is [Object] for an item of a typed list, which takes from implied the
-// apiVersion and kind that it lacks.
-func Item(data []byte, implied metav1.TypeMeta) (obj runtime.Object, unknown []string, err error) {
-	decoded, err := Implied(data, implied, new(options.Set))
+	decoded, err := JSON(data, new(options.Set))
 	return decoded.Typed, decoded.Unknown, err
 }
 
@@ -46,17 +41,38 @@ func JSON(data []byte, opts *options.Set) (kinds.Object, error) {
 	return Implied(data, metav1.TypeMeta{}, opts)
 }
 
-// Implied is to [JSON] what [Item] is to [Object].
+// Implied is [JSON] for an item of a typed list, which takes from implied the
+// apiVersion and kind that it lacks.
 func Implied(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.Object, error) {
-	// Nearly every object names its type once, in its first bytes. Decoding
-	// checks that guess along with the syntax, which saves a pass over data.
+	if obj, ok := quickly(data, implied, opts); ok {
+		return obj, nil
+	}
+	return thoroughly(data, implied, opts)
+}
+
+// quickly decodes an object that has no fault, and only fields that the floor and the release know.
+func quickly(data []byte, implied metav1.TypeMeta, opts *options.Set) (_ kinds.Object, ok bool) {
+	// Nearly every object names its type once, in its first bytes.
 	guess := firstType(data, implied)
-	if kind := kinds.Judged(guess, opts); kind != nil {
-		if obj, err := as(kind, guess, data); err == nil && *kinds.TypeMeta(obj.Typed) == guess {
-			return withNewer(obj, nil, data, opts)
+	kind := kinds.Judged(guess, opts)
+	if kind == nil {
+		return kinds.Object{}, false
+	}
+	obj := kinds.Object{Kind: kind, Typed: kind.New()}
+	*kinds.TypeMeta(obj.Typed) = guess
+	q := quick{scanner: scanner{text: data}}
+	if !q.decode(obj.Typed) || *kinds.TypeMeta(obj.Typed) != guess {
+		return kinds.Object{}, false
+	}
+	if q.uneven && kind.Exact(opts) {
+		if _, cut := kind.Newer().Cut(data, &opts.Features); len(cut) > 0 {
+			return kinds.Object{}, false
 		}
 	}
+	return obj, true
+}
 
+func thoroughly(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.Object, error) {
 	if err := checkSyntax(data); err != nil {
 		return kinds.Object{}, err
 	}
@@ -68,77 +84,82 @@ func Implied(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.Obj
 	if kind == nil {
 		return kinds.Object{}, checkOtherKind(declared, opts)
 	}
-	obj, err := as(kind, declared, data)
+	obj, fault := as(kind, data, opts)
+	if fault != nil {
+		if len(kind.Rules.Confidential) > 0 {
+			// Not only in those fields: a slip of indentation can put a value anywhere.
+			fault.Err = Withhold(fault.Err)
+		}
+		return kinds.Object{}, fault
+	}
 	*kinds.TypeMeta(obj.Typed) = declared
-	return withNewer(obj, err, data, opts)
+	return obj, nil
 }
 
-// as decodes data as kind. The object is set, if not whole, even on an error.
-func as(kind *kinds.Kind, t metav1.TypeMeta, data []byte) (obj kinds.Object, err error) {
-	obj = kinds.Object{Kind: kind, Typed: kind.New()}
-	*kinds.TypeMeta(obj.Typed) = t
-	obj.Unknown, err = unmarshal(data, obj.Typed)
-	return obj, err
-}
-
-// withNewer finishes what [as] has made of data, which is valid JSON. If that has fields
-// above the floor, or ones that the release does not know, it is decoded again without them.
-func withNewer(obj kinds.Object, err error, data []byte, opts *options.Set) (kinds.Object, error) {
+// as decodes valid JSON as kind. The fields above the floor, and those that the release
+// does not know, are kept from the typed object.
+func as(kind *kinds.Kind, data []byte, opts *options.Set) (obj kinds.Object, err *Error) {
 	var cut []newer.Raw
-	if obj.Kind.Exact(opts) {
-		data, cut = obj.Kind.Newer().Cut(data, &opts.Features)
+	if kind.Exact(opts) {
+		data, cut = kind.Newer().Cut(data, &opts.Features)
 	}
-	if len(cut) > 0 {
-		t := *kinds.TypeMeta(obj.Typed)
-		obj, err = as(obj.Kind, t, data)
-		*kinds.TypeMeta(obj.Typed) = t
+	obj = kinds.Object{Kind: kind, Typed: kind.New()}
+	if obj.Unknown, err = unmarshal(data, obj.Typed, nil); err != nil {
+		return obj, err
 	}
-	if err != nil {
-		return kinds.Object{}, explain(data, obj.Kind.Type, err)
-	}
+	seen := map[string]bool{}
 	for _, raw := range cut {
+		if raw.Type == nil || seen[raw.Path] {
+			addUnknown(&obj, raw.Path)
+		}
+		seen[raw.Path] = true
 		if err := addNewer(&obj, raw); err != nil {
-			return kinds.Object{}, err
+			return obj, err
 		}
 	}
 	return obj, nil
 }
 
-func addNewer(obj *kinds.Object, raw newer.Raw) error {
-	if raw.Type == nil {
-		obj.Unknown = append(obj.Unknown, raw.Path)
-	}
+func addNewer(obj *kinds.Object, raw newer.Raw) *Error {
 	if raw.Type == nil || raw.Value.Type() == rawjson.Null {
 		return nil
 	}
-	if fault := (fieldTypes{}).check(raw.Value, raw.Type, field.NewPath(raw.Path)); fault != nil {
-		return fault
-	}
 	value := reflect.New(raw.Type).Interface()
-	unknown, err := unmarshal(raw.Value.Bytes(), value)
+	unknown, err := unmarshal(raw.Value.Bytes(), value, field.NewPath(raw.Path))
 	if err != nil {
-		return &Error{Field: raw.Path, Err: err}
+		return err
 	}
 	for _, path := range unknown {
-		obj.Unknown = append(obj.Unknown, strings.Replace(raw.Path+"."+path, ".[", "[", 1))
+		addUnknown(obj, strings.Replace(raw.Path+"."+path, ".[", "[", 1))
 	}
 	obj.Newer.Add(raw.Path, newer.Field{Value: value, Gate: raw.Gate})
 	return nil
 }
 
-// unmarshal decodes data into obj, and returns the unknown and repeated fields.
-func unmarshal(data []byte, obj any) ([]string, error) {
-	if len(data) > maxCommas && bytes.Count(data, []byte(",")) > maxCommas {
-		return nil, &Error{Err: fmt.Errorf("the object has too many values: over %d commas as JSON", maxCommas)}
+func addUnknown(obj *kinds.Object, path string) {
+	if len(obj.Unknown) < maxUnknown && !slices.Contains(obj.Unknown, path) {
+		obj.Unknown = append(obj.Unknown, path)
+	}
+}
+
+// unmarshal decodes data, which stands at path, into obj. It returns the unknown and repeated fields.
+func unmarshal(data []byte, obj any, path *field.Path) ([]string, *Error) {
+	value, s := rawjson.Of(data), shapeOf(reflect.TypeOf(obj))
+	if tooHeavy(data, s) {
+		return nil, &Error{Err: errTooHeavy}
 	}
 	if quantity.HugeIn(data) {
-		if err := findFault(data, reflect.TypeOf(obj)); err != nil {
-			return nil, err
+		if fault := findFault(value, s, path); fault != nil {
+			return nil, fault
 		}
 	}
 	strict, err := kjson.UnmarshalStrict(data, obj)
 	if err != nil {
-		return nil, err
+		// The decoder's error names Go types, and lacks indexes.
+		if fault := findFault(value, s, path); fault != nil {
+			return nil, fault
+		}
+		return nil, &Error{Err: Revealing(Cut(err.Error()), "a value does not fit its field")}
 	}
 	var unknown []string
 	for _, problem := range strict {
@@ -150,27 +171,14 @@ func unmarshal(data []byte, obj any) ([]string, error) {
 	return unknown, nil
 }
 
-// explain replaces the decoder's error, which names Go types and lacks indexes,
-// with one that names the field.
-func explain(data []byte, t reflect.Type, cause error) *Error {
-	var fault *Error
-	if errors.As(cause, &fault) {
-		return fault
-	}
-	if fault = findFault(data, t); fault != nil {
-		return fault
-	}
-	return &Error{Err: cause}
-}
-
 // checkSyntax returns an error unless data is one JSON value.
 func checkSyntax(data []byte) error {
 	err := kjson.UnmarshalCaseSensitivePreserveInts(data, new(ignored))
 	if err == nil {
 		return nil
 	}
-	_, offset := kjson.SyntaxErrorOffset(err)
-	return &Error{Offset: max(int(offset), 1), Err: errors.New("invalid JSON: " + err.Error())}
+	// The kind is not known yet, so the character at fault could be a Secret's.
+	return &Error{Err: Withhold(InvalidJSON(err))}
 }
 
 // ignored takes any JSON value and keeps nothing.

@@ -11,9 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	kjson "sigs.k8s.io/json"
 
-	"github.com/kuberules/kuberules/internal/testing/recorded"
-
 	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestRecordedAnswers(t *testing.T) {
@@ -79,18 +79,18 @@ func TestType(t *testing.T) {
 func TestItemTakesTheImpliedType(t *testing.T) {
 	implied := metav1.TypeMeta{APIVersion: "v1", Kind: "Endpoints"}
 	for _, data := range []string{`{}`, `{"kind":""}`, `{"apiVersion":"v1"}`} {
-		if obj, _, err := Item([]byte(data), implied); err != nil || obj == nil || *kinds.TypeMeta(obj) != implied {
+		if obj, err := Implied([]byte(data), implied, new(options.Set)); err != nil || obj.Kind == nil || *kinds.TypeMeta(obj.Typed) != implied {
 			t.Errorf("%s: got %v, %v", data, obj, err)
 		}
 	}
-	if obj, _, err := Item([]byte(`{"metadata":{},"kind":"Pod"}`), implied); obj != nil || err != nil {
+	if obj, err := Implied([]byte(`{"metadata":{},"kind":"Pod"}`), implied, new(options.Set)); obj.Kind != nil || err != nil {
 		t.Errorf("an item's own kind counts: got %v, %v", obj, err)
 	}
 }
 
 var benchObjects = []string{"statefulset", "flowschema", "endpoints-100"}
 
-// bare is the least that decoding can cost: the type is known, and nothing is guarded.
+// bare is the library alone: the type is known, and nothing is guarded.
 func bare(tb testing.TB, data []byte) func() {
 	t := firstType(data, metav1.TypeMeta{})
 	return func() {
@@ -108,13 +108,11 @@ func full(tb testing.TB, data []byte) func() {
 	}
 }
 
-func TestGoodInputIsDecodedOnce(t *testing.T) {
+func TestGoodInputTakesTheQuickPath(t *testing.T) {
 	for _, name := range benchObjects {
 		data := recorded.BenchJSON(t, name)
-		// Two strings for the type; the rest is for pools, which -race empties at random.
-		const extra = 6
-		if got, least := testing.AllocsPerRun(50, full(t, data)), testing.AllocsPerRun(50, bare(t, data)); got > least+extra {
-			t.Errorf("%s: %v allocations, against %v for UnmarshalStrict alone", name, got, least)
+		if got, library := testing.AllocsPerRun(20, full(t, data)), testing.AllocsPerRun(20, bare(t, data)); got > library*2/3 {
+			t.Errorf("%s: %v allocations, against %v for UnmarshalStrict alone", name, got, library)
 		}
 	}
 }

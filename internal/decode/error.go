@@ -14,26 +14,33 @@ var ErrNoKind = errors.New("not a Kubernetes object")
 type Error struct {
 	// Field is a path as field.Path prints it, or empty for the whole object.
 	Field string
-	// Offset counts the bytes up to and including a syntax error. It is 0 for
-	// any other error.
-	Offset int
-	Err    error
+	Err   error
 }
 
 func (e *Error) Error() string { return Describe(e.Field, e.Err) }
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Describe returns "field: cause". A path holds the user's map keys, so it is
-// quoted if it has characters that would not print as themselves.
+// Describe returns "field: cause". A path holds the user's map keys, so it is cut if it
+// is long, and quoted if it has characters that would not print as themselves.
 func Describe(field string, cause error) string {
 	if field == "" {
 		return fmt.Sprint(cause)
 	}
+	field = Cut(field)
 	if quoted := strconv.Quote(field); len(quoted) != len(field)+len(`""`) {
 		field = quoted
 	}
 	return fmt.Sprintf("%s: %v", field, cause)
+}
+
+// Cut shortens a text that is longer than any real path.
+func Cut(text string) string {
+	const longest = 512
+	if len(text) > longest {
+		return strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return text
 }
 
 // Quote quotes a user's text for a message, cut short if it is long.
@@ -45,9 +52,43 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// revealing is an error that shows a value, and has a form that does not.
+type revealing struct {
+	shown    string
+	withheld error
+}
+
+func (e *revealing) Error() string { return e.shown }
+
+func (e *revealing) Unwrap() error { return e.withheld }
+
+// Revealing returns an error that shows a value. Every such error is made here, so
+// that [Withhold] can replace its text.
+func Revealing(shown, withheld string) error { return &revealing{shown, errors.New(withheld)} }
+
+// About returns the error that a value, which it shows, is something.
+func About(value, is string) error { return Revealing(Quote(value)+" "+is, "a value "+is) }
+
+// Withhold returns err without the value that it shows, if it shows one.
+func Withhold(err error) error {
+	var r *revealing
+	if errors.As(err, &r) {
+		return r.withheld
+	}
+	return err
+}
+
+// InvalidJSON returns the error for a syntax error of the JSON library, which may quote a character.
+func InvalidJSON(err error) error {
+	shown := "invalid JSON: " + err.Error()
+	before, rest, _ := strings.Cut(shown, " '")
+	_, after, _ := strings.Cut(rest, "' ")
+	return Revealing(shown, strings.TrimSpace(before+" "+after))
+}
+
 // Unrendered returns the error for a placeholder that starts text.
 func Unrendered(text string) error {
-	return fmt.Errorf("%s is an unrendered template: render the file first (helm template, envsubst)", Quote(text))
+	return About(text, "is an unrendered template: render the file first (helm template, envsubst)")
 }
 
 // isPlaceholder reports whether text, which is wrong where it stands, was meant

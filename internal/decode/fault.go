@@ -2,9 +2,7 @@ package decode
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"strconv"
 	"strings"
@@ -19,69 +17,42 @@ import (
 	"github.com/kuberules/kuberules/internal/quantity"
 )
 
-// findFault walks data beside the Go type t, and returns the first value that
+// findFault walks value beside its shape, and returns the first value that
 // does not fit its field, or nil. It never parses a huge quantity.
-func findFault(data []byte, t reflect.Type) *Error {
-	return fieldTypes{}.check(rawjson.Of(data), t, nil)
-}
-
-// fieldTypes holds the fields of each struct met so far, by JSON name.
-type fieldTypes map[reflect.Type]map[string]reflect.Type
-
-func (f fieldTypes) check(value rawjson.Value, t reflect.Type, path *field.Path) *Error {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	switch {
-	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
-		return checkLeaf(value, t, path)
-	case t.Kind() == reflect.Struct && value.Type() == rawjson.Object:
-		for key, member := range value.Members() {
-			if fieldType, known := f.of(t)[key.Text()]; known {
-				if err := f.check(member, fieldType, path.Child(key.Text())); err != nil {
+func findFault(value rawjson.Value, s *shape, path *field.Path) *Error {
+	switch s = s.target(); {
+	case s.custom:
+		return checkLeaf(value, s.Type, path)
+	case s.kind == reflect.Struct && value.Type() == rawjson.Object:
+		for key, field := range value.Members() {
+			if m := s.members[key.Text()]; m != nil {
+				if err := findFault(field, m.shape(), path.Child(key.Text())); err != nil {
 					return err
 				}
 			}
 		}
-	case t.Kind() == reflect.Map && value.Type() == rawjson.Object:
-		for key, member := range value.Members() {
-			if err := f.check(member, t.Elem(), path.Key(key.Text())); err != nil {
+	case s.kind == reflect.Map && value.Type() == rawjson.Object:
+		for key, entry := range value.Members() {
+			if err := findFault(entry, s.elem(), path.Key(key.Text())); err != nil {
 				return err
 			}
 		}
-	case t.Kind() == reflect.Slice && value.Type() == rawjson.Array:
+	case s.kind == reflect.Slice && !s.isBytes() && value.Type() == rawjson.Array:
 		for i, element := range value.Elements() {
-			if err := f.check(element, t.Elem(), path.Index(i)); err != nil {
+			if err := findFault(element, s.elem(), path.Index(i)); err != nil {
 				return err
 			}
 		}
 	default:
-		return checkLeaf(value, t, path)
+		return checkLeaf(value, s.Type, path)
 	}
 	return nil
-}
-
-func (f fieldTypes) of(t reflect.Type) map[string]reflect.Type {
-	if f[t] != nil {
-		return f[t]
-	}
-	fields := map[string]reflect.Type{}
-	for i := range t.NumField() {
-		member := t.Field(i)
-		if name, _, _ := strings.Cut(member.Tag.Get("json"), ","); name != "" {
-			fields[name] = member.Type
-		} else if member.Anonymous {
-			maps.Copy(fields, f.of(member.Type))
-		}
-	}
-	f[t] = fields
-	return fields
 }
 
 // checkLeaf leaves the verdict on a single value to the real decoder.
 func checkLeaf(value rawjson.Value, t reflect.Type, path *field.Path) *Error {
 	if t == reflect.TypeFor[resource.Quantity]() && quantity.HugeIn(value.Bytes()) {
-		return &Error{Field: path.String(), Err: fmt.Errorf("%w; found %s", quantity.ErrHuge, describeValue(value))}
+		return &Error{Field: path.String(), Err: found(quantity.ErrHuge.Error()+"; ", value, "")}
 	}
 	if kjson.UnmarshalCaseSensitivePreserveInts(value.Bytes(), reflect.New(t).Interface()) != nil {
 		return &Error{Field: path.String(), Err: mismatch(value, t)}
@@ -92,6 +63,9 @@ func checkLeaf(value rawjson.Value, t reflect.Type, path *field.Path) *Error {
 // mismatch says that value cannot be decoded as t, and what to do if that is plain.
 func mismatch(value rawjson.Value, t reflect.Type) error {
 	text, advice := value.Text(), ""
+	if t == reflect.TypeFor[[]byte]() {
+		advice = ": encode the value"
+	}
 	switch value.Type() {
 	case rawjson.String:
 		if isPlaceholder(text) {
@@ -108,7 +82,7 @@ func mismatch(value rawjson.Value, t reflect.Type) error {
 			advice = ": put it in quotes"
 		}
 	}
-	return fmt.Errorf("expected %s, found %s%s", describeType(t), describeValue(value), advice)
+	return found("expected "+describeType(t)+", ", value, advice)
 }
 
 func describeType(t reflect.Type) string {
@@ -119,6 +93,8 @@ func describeType(t reflect.Type) string {
 		return "a time such as 2006-01-02T15:04:05Z"
 	case reflect.TypeFor[intstr.IntOrString]():
 		return "a 32-bit integer or a string"
+	case reflect.TypeFor[[]byte]():
+		return "base64"
 	}
 	switch t.Kind() {
 	case reflect.Int32, reflect.Int64:
@@ -134,19 +110,25 @@ func describeType(t reflect.Type) string {
 	}
 }
 
-func describeValue(value rawjson.Value) string {
+// found returns the error that says between two texts what value is.
+func found(before string, value rawjson.Value, after string) error {
+	shown, withheld := describeValue(value)
+	return Revealing(before+"found "+shown+after, before+"found "+withheld+after)
+}
+
+func describeValue(value rawjson.Value) (shown, withheld string) {
 	switch value.Type() {
 	case rawjson.Object:
-		return "an object"
+		return "an object", "an object"
 	case rawjson.Array:
-		return "a list"
+		return "a list", "a list"
 	case rawjson.String:
-		return "the string " + Quote(value.Text())
+		return "the string " + Quote(value.Text()), "a string"
 	case rawjson.Number:
-		return "the number " + strings.ReplaceAll(Quote(string(value.Bytes())), `"`, "")
+		return "the number " + strings.ReplaceAll(Quote(string(value.Bytes())), `"`, ""), "a number"
 	case rawjson.Bool:
-		return "the boolean " + string(value.Bytes())
+		return "the boolean " + string(value.Bytes()), "a boolean"
 	default:
-		return "null"
+		return "null", "null"
 	}
 }

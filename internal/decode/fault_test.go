@@ -6,9 +6,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuberules/kuberules/internal/testing/recorded"
-
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
 	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func TestWrongTypes(t *testing.T) {
@@ -47,7 +47,7 @@ func TestKeysStayText(t *testing.T) {
 func TestFindFaultAgreesWithTheServer(t *testing.T) {
 	for _, c := range recorded.Admissions(t) {
 		obj := kinds.Named(firstType(c.Object, metav1.TypeMeta{})).New()
-		if fault := findFault(c.Object, reflect.TypeOf(obj)); (fault != nil) != c.Want.Malformed {
+		if fault := findFault(rawjson.Of(c.Object), shapeOf(reflect.TypeOf(obj)), nil); (fault != nil) != c.Want.Malformed {
 			t.Errorf("%s, %s: got %v, want malformed %t", c.File, c.ID, fault, c.Want.Malformed)
 		}
 	}

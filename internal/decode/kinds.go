@@ -38,7 +38,8 @@ func declaredType(data []byte, implied metav1.TypeMeta) (metav1.TypeMeta, error)
 	var t metav1.TypeMeta
 	object := rawjson.Of(data)
 	if object.Type() != rawjson.Object {
-		return t, &Error{Err: fmt.Errorf("%w: found %s", ErrNoKind, describeValue(object))}
+		shown, withheld := describeValue(object)
+		return t, &Error{Err: &revealing{fmt.Sprintf("%v: found %s", ErrNoKind, shown), fmt.Errorf("%w: found %s", ErrNoKind, withheld)}}
 	}
 	for key, value := range object.Members() {
 		var field *string
@@ -70,34 +71,17 @@ func checkOtherKind(t metav1.TypeMeta, opts *options.Set) error {
 	if strings.ContainsFunc(t.Kind, notInKind) {
 		return &Error{Field: "kind", Err: fmt.Errorf("%s cannot be a kind: use only A-Z, a-z, 0-9 and hyphens", Quote(t.Kind))}
 	}
-	if isCustom(t.APIVersion) {
+	standing := kinds.StandingOf(t, &opts.Features)
+	meant := kinds.Judged(standing.Use, opts)
+	if meant == nil || !standing.Refused() {
 		return nil
 	}
-	for _, kind := range kinds.All() {
-		switch {
-		case !opts.AllKinds && !kind.Is(kinds.Core), !strings.EqualFold(t.Kind, kind.Kind):
-		case t.Kind != kind.Kind:
-			return &Error{Field: "kind", Err: fmt.Errorf("%s is spelled %q", Quote(t.Kind), kind.Kind)}
-		case t.APIVersion == "":
-			return &Error{Field: "apiVersion", Err: errors.New("missing: " + kind.Kind + " is in " + kind.APIVersions[0])}
-		default:
-			return &Error{Field: "apiVersion", Err: fmt.Errorf("%s is not a known version of %s: use %s",
-				Quote(t.APIVersion), kind.Kind, kind.APIVersions[0])}
-		}
+	if !meant.Exact(opts) && standing.State == kinds.StateNotServed {
+		standing.Message = kinds.UnknownVersion(t, standing.Use)
 	}
-	return nil
+	return &Error{Field: standing.Field, Err: errors.New(standing.Message)}
 }
 
 func notInKind(r rune) bool {
 	return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
-
-// isCustom reports whether apiVersion can belong to a custom resource, whose
-// group has a dot and lies outside the domain of Kubernetes' own groups.
-func isCustom(apiVersion string) bool {
-	group, _, found := strings.Cut(apiVersion, "/")
-	return found && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
-}
-
-// Knows reports whether t is one of the three kinds, in a version that is decoded.
-func Knows(t metav1.TypeMeta) bool { return kinds.Judged(t, new(options.Set)) != nil }

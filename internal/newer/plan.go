@@ -28,6 +28,16 @@ type member struct {
 // PlanOf returns the plan of a struct. It is worth keeping.
 func PlanOf(t reflect.Type) *Plan { return planner{table(), map[reflect.Type]*Plan{}}.plan(t) }
 
+// FieldsOf returns the names of the fields of a struct that not every release has.
+func FieldsOf(holder reflect.Type) (names []string) {
+	for _, r := range table() {
+		if r.holder == holder {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
 type planner struct {
 	rows []row
 	done map[reflect.Type]*Plan

@@ -189,3 +189,35 @@ func collectionEnd(text []byte, start int) int {
 	}
 	return len(text)
 }
+
+// Numbers yields every number in text, at any depth.
+func Numbers(text []byte) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i := 0; i < len(text); {
+			switch c := text[i]; {
+			case c == '"':
+				i = stringEnd(text, i)
+			case c == '-' || '0' <= c && c <= '9':
+				number := Value{text, i}
+				if i = number.end(); !yield(number) {
+					return
+				}
+			default:
+				i++
+			}
+		}
+	}
+}
+
+// CompactSize returns the length that text has without white space between its values.
+func CompactSize(text []byte) int {
+	size := len(text)
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			i = stringEnd(text, i) - 1
+		} else if text[i] <= ' ' {
+			size--
+		}
+	}
+	return size
+}

@@ -1,4 +1,4 @@
-package manifest
+package yamljson
 
 import (
 	"errors"
@@ -7,35 +7,37 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/internal/read/place"
 )
 
-// convert writes a YAML document that begins at start as JSON, with the values
-// that kubectl would send.
-func convert(root *yaml.Node, start Position) (*source, error) {
-	c := converter{start: start}
+// convert writes a YAML document that begins at start as JSON.
+func convert(root *yaml.Node, start place.Position, spent *expansion) (Document, *place.Error) {
+	c := converter{start: start, aliased: spent}
 	c.mark(root)
 	c.value(root, scope{})
 	if c.err != nil {
-		return nil, c.err
+		return Document{}, c.err
 	}
 	marks := c.marks
-	return &source{json: c.json, root: rawjson.Of(c.json), faults: c.faults, position: func(offset int) Position {
+	return Document{JSON: c.json, Faults: c.faults, Position: func(offset int) place.Position {
 		m := marks[sort.Search(len(marks), func(i int) bool { return int(marks[i].offset) > offset })-1]
-		return start.plus(int(m.line), int(m.column))
+		return start.Plus(int(m.line), int(m.column))
 	}}, nil
 }
 
 type converter struct {
-	start  Position
+	start  place.Position
 	json   []byte
 	marks  []mark
-	faults []fault
-	err    *Error // a limit that was passed, which ends the work
+	faults []Fault
+	err    *place.Error // a limit that was passed, which ends the work
 
-	members                 []member // a stack: those of each mapping that is being written
-	aliasValues, aliasBytes int
+	members []member // a stack: those of each mapping that is being written
+	aliased *expansion
 }
+
+// expansion is what aliases have stood for so far.
+type expansion struct{ values, bytes int }
 
 // mark ties a key or an element in the JSON to its place in the YAML.
 type mark struct{ offset, line, column int32 }
@@ -56,12 +58,12 @@ func (c *converter) enter(n *yaml.Node, in scope) (*yaml.Node, scope) {
 		n = n.Alias
 	}
 	if in.alias != nil {
-		c.aliasValues++
-		c.aliasBytes += len(n.Value)
+		c.aliased.values++
+		c.aliased.bytes += len(n.Value)
 	}
 	switch {
 	case c.err != nil:
-	case c.aliasValues > maxAliasValues || c.aliasBytes > maxAliasBytes:
+	case c.aliased.values > maxAliasValues || c.aliased.bytes > maxAliasBytes:
 		c.err = c.errorAt(in.alias, errAliasLimit)
 	case in.depth >= maxDepth && n.Kind != yaml.ScalarNode:
 		c.err = c.errorAt(n, errTooDeep)
@@ -82,7 +84,7 @@ func (c *converter) value(n *yaml.Node, in scope) {
 	case yaml.SequenceNode:
 		c.json = append(c.json, '[')
 		for _, element := range n.Content {
-			c.separate()
+			c.json = separate(c.json)
 			c.mark(element)
 			c.value(element, in)
 		}
@@ -117,7 +119,7 @@ func (c *converter) mapping(n *yaml.Node, in scope) {
 		if m.replaced {
 			continue
 		}
-		c.separate()
+		c.json = separate(c.json)
 		c.mark(m.key)
 		if m.repeated {
 			// In YAML the last value stands alone, whereas the JSON decoder would
@@ -175,18 +177,22 @@ func markReplaced(members []member) {
 		m := &members[i]
 		if j, seen := latest[m.name]; seen {
 			earlier := &members[j]
-			earlier.replaced = true
 			m.repeated = earlier.repeated || earlier.owner == m.owner && earlier.key != m.key
+			// An overridden kind stays in the JSON: it tells which object a forgotten "---" has cost.
+			earlier.replaced = !m.repeated || m.name != "kind" || !isString(earlier.value) || !isString(m.value)
 		}
 		latest[m.name] = i
 	}
 }
 
+func isString(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && isText(n) }
+
 // separate writes a comma, unless a collection has just been opened.
-func (c *converter) separate() {
-	if last := c.json[len(c.json)-1]; last != '[' && last != '{' {
-		c.json = append(c.json, ',')
+func separate(json []byte) []byte {
+	if last := json[len(json)-1]; last != '[' && last != '{' {
+		return append(json, ',')
 	}
+	return json
 }
 
 func (c *converter) mark(n *yaml.Node) {
@@ -194,9 +200,9 @@ func (c *converter) mark(n *yaml.Node) {
 }
 
 func (c *converter) fault(n *yaml.Node, cause error) {
-	c.faults = append(c.faults, fault{len(c.json), c.errorAt(n, cause)})
+	c.faults = append(c.faults, Fault{len(c.json), c.errorAt(n, cause)})
 }
 
-func (c *converter) errorAt(n *yaml.Node, cause error) *Error {
-	return &Error{Position: c.start.plus(n.Line, n.Column), Err: cause}
+func (c *converter) errorAt(n *yaml.Node, cause error) *place.Error {
+	return &place.Error{Position: c.start.Plus(n.Line, n.Column), Err: cause}
 }

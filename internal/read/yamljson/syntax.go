@@ -1,4 +1,4 @@
-package manifest
+package yamljson
 
 import (
 	"bytes"
@@ -11,34 +11,47 @@ import (
 
 	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/internal/read/place"
 )
 
+const whitespace = " \t\r\n"
+
 // syntaxError gives the place and the cause of the parser's error.
-func syntaxError(c chunk, err error) *Error {
+func syntaxError(t *place.Text, err error) *place.Error {
+	text := t.Bytes
 	reported, cause := cutLine(err)
 	start := 0
 	// A // comment above JSON passes for text, and the parser stumbles only later.
-	if !bytes.HasPrefix(c.text, []byte("//")) {
-		start = faultyLine(c.text, reported)
+	if !bytes.HasPrefix(text, []byte("//")) {
+		start = faultyLine(text, reported)
 	}
-	if at := templateNear(c.text, start); at >= 0 {
-		return &Error{Position: c.start.after(c.text[:at]), Err: decode.Unrendered(string(lineAt(c.text, at)))}
+	if at := templateNear(text, start); at >= 0 {
+		return &place.Error{Position: t.At(at), Err: decode.Unrendered(string(lineAt(text, at)))}
 	}
-	if meantAsJSON(c.text) {
-		err := kjson.UnmarshalCaseSensitivePreserveInts(bytes.TrimRight(c.text, whitespace), new(struct{}))
+	if meantAsJSON(text) {
+		err := kjson.UnmarshalCaseSensitivePreserveInts(bytes.TrimRight(text, whitespace), new(struct{}))
 		if is, offset := kjson.SyntaxErrorOffset(err); is {
-			return &Error{Position: c.start.after(c.text[:max(offset-1, 0)]), Err: errors.New("invalid JSON: " + err.Error())}
+			return &place.Error{Position: t.At(max(int(offset)-1, 0)), Err: decode.InvalidJSON(err)}
 		}
 	}
 
-	content := bytes.TrimLeft(c.text[start:], " ")
-	cause += advice(cause, string(lineAt(c.text, previousLine(c.text, start))), string(lineAt(content, 0)))
-	return &Error{Position: c.start.after(c.text[:len(c.text)-len(content)]), Err: errors.New("invalid YAML: " + cause)}
+	content := bytes.TrimLeft(text[start:], " ")
+	at := t.At(len(text) - len(content))
+	if name, is := strings.CutPrefix(cause, "unknown anchor '"); is {
+		// What follows the asterisk may be the rest of a password.
+		name = strings.TrimSuffix(name, "' referenced")
+		return &place.Error{Position: at, Err: decode.Revealing("invalid YAML: unknown anchor '"+decode.Cut(name)+"' referenced",
+			"invalid YAML: a value begins with *, and names no anchor: put it in quotes")}
+	}
+	cause += advice(cause, string(lineAt(text, previousLine(text, start))), string(lineAt(text, start)))
+	return &place.Error{Position: at, Err: errors.New("invalid YAML: " + cause)}
 }
 
 // advice names the usual reasons for an error in line, which follows previous.
 // Neither is quoted: it may belong to a Secret.
 func advice(cause, previous, line string) string {
+	prose := strings.Count(line, " ") > 1 && line[0] > ' ' && !strings.ContainsAny(line, ":{[")
+	line = strings.TrimLeft(line, " ")
 	switch {
 	case strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control characters") || strings.Contains(cause, "Unicode character"):
 		return ": save the file as UTF-8 text"
@@ -50,6 +63,8 @@ func advice(cause, previous, line string) string {
 		return ": comments begin with #, not //"
 	case strings.Contains(previous+line, "\u00a0"):
 		return ": replace the no-break space (U+00A0) in this line or the one before"
+	case prose && strings.Contains(cause, "expected ':'"):
+		return ": remove text that is no part of the manifest, such as Helm's NOTES"
 	}
 	return ""
 }

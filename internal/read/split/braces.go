@@ -1,6 +1,7 @@
-package manifest
+package split
 
-import "bytes"
+// maxDepth is the limit of the JSON parser.
+const maxDepth = 10_000
 
 // braces finds the end of a JSON object whose text comes in pieces.
 type braces struct {
@@ -46,25 +47,4 @@ func (b *braces) expectValue() bool {
 	}
 	inArray := b.open[len(b.open)-1] == '['
 	return !b.inString && (b.last == ':' || b.last == '[' || b.last == ',' && inArray)
-}
-
-// dropZeroFractions rewrites 80.0 as 80 in valid JSON, as kubectl does before
-// the server, which would refuse it, sees it. Spaces keep all else in its place.
-func dropZeroFractions(text []byte) {
-	inString := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case c == '.' && !inString:
-			rest := bytes.TrimLeft(text[i+1:], "0")
-			if bytes.ContainsAny(rest[:1], whitespace+",]}") {
-				for ; i < len(text)-len(rest); i++ {
-					text[i] = ' '
-				}
-			}
-		}
-	}
 }

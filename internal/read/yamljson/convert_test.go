@@ -1,4 +1,4 @@
-package manifest
+package yamljson
 
 import (
 	"encoding/json"
@@ -11,19 +11,20 @@ import (
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kuberules/kuberules/endpoints"
+	"github.com/kuberules/kuberules/internal/read/place"
 )
 
 // compareWithKubectl holds convert to its twin, sigs.k8s.io/yaml, on one document.
 func compareWithKubectl(t rapid.TB, text string) {
 	t.Helper()
+	compareWithLibrary(t, text+"\n")
 	roots, err := parseYAML([]byte(text))
 	if err != nil || len(roots) != 1 {
 		return
 	}
-	src, err := convert(roots[0], startOfFile())
+	doc, fault := convert(roots[0], place.First(), new(expansion))
 	want, wantErr := yaml.YAMLToJSON([]byte(text))
-	if failed := err != nil || len(src.faults) > 0; failed != (wantErr != nil) {
+	if failed := fault != nil || len(doc.Faults) > 0; failed != (wantErr != nil) {
 		t.Fatalf("%q: failed is %t, and kubectl's error %v", text, failed, wantErr)
 	}
 	if wantErr != nil {
@@ -35,7 +36,7 @@ func compareWithKubectl(t rapid.TB, text string) {
 		}
 		return v
 	}
-	if diff := cmp.Diff(values(want), values(src.json)); diff != "" {
+	if diff := cmp.Diff(values(want), values(doc.JSON)); diff != "" {
 		t.Fatalf("%q (-kubectl +got):\n%s", text, diff)
 	}
 }
@@ -69,43 +70,6 @@ func TestMergesAreKubectls(t *testing.T) {
 	} {
 		compareWithKubectl(t, anchors+text)
 	}
-}
-
-func TestUnknownAndRepeatedFields(t *testing.T) {
-	const head = "apiVersion: v1\nkind: Endpoints\n"
-	testRead(t, []readTest{
-		{"in the order of the file", head + "subsets:\n- ports: [{port: 1, port: 2, colour: red}]\nStatus: {}", []string{
-			"1:1 Endpoints/ [subsets[0].ports[0].port subsets[0].ports[0].colour Status]",
-		}},
-		{"the last counts", head + "metadata: {name: 1, name: b, name: c, labels: {a.b: x, a.b: z}}", []string{"1:1 Endpoints/c [metadata.name metadata.labels.a.b]"}},
-		{"to override a merge repeats nothing", head + "metadata: {<<: [&a {name: a}, *a], name: b}", []string{"1:1 Endpoints/b"}},
-		{"a forgotten marker", head + head, []string{"1:1 Endpoints/ [apiVersion kind]"}},
-		{"JSON", `{"apiVersion":"v1","kind":"Endpoints","metadata":{"name":"a","name":"b"},"x":1}`, []string{"1:1 Endpoints/b [metadata.name x]"}},
-	})
-}
-
-func TestARepeatedMappingReplacesTheFirst(t *testing.T) {
-	doc := mustDecode(t, named(yamlObject, "a")+"metadata: {namespace: b}")
-	if got := doc.Object.(*endpoints.Endpoints); got.Name != "" || got.Namespace != "b" {
-		t.Errorf("got %q in %q, want no name in b", got.Name, got.Namespace)
-	}
-}
-
-func TestWrongTypesInYAML(t *testing.T) {
-	const head = "apiVersion: apps/v1\nkind: StatefulSet\n"
-	testRead(t, []readTest{
-		{"a YAML 1.1 boolean", head + "metadata:\n  labels:\n    a.io/on: yes", []string{
-			"line 5, column 5: metadata.labels[a.io/on]: expected a string, found the boolean true: put it in quotes",
-		}},
-		{"a date where a time belongs", head + "metadata:\n  creationTimestamp: 2024-05-06", []string{
-			`line 4, column 3: metadata.creationTimestamp: expected a time such as 2006-01-02T15:04:05Z, found the string "2024-05-06"`,
-		}},
-		{"a whole number with a point is sent without it", head + "spec: {replicas: 3.0}", []string{"1:1 StatefulSet/"}},
-		{"a huge quantity, spelled with an escape", head + `spec: {template: {spec: {overhead: {cpu: "1\x65-999999999"}}}}`, []string{
-			"line 3, column 37: spec.template.spec.overhead[cpu]: a quantity may have at most 1000 digits in a row " +
-				`and an exponent of 3 digits; found the string "1e-999999999"`,
-		}},
-	})
 }
 
 func FuzzValuesAreKubectls(f *testing.F) {

@@ -1,30 +1,49 @@
-package manifest
+// Package split cuts a stream into documents, and a large list into its items, before
+// any is parsed. A parser that is given the whole stream cannot go on after a syntax
+// error, has no limit on size, and keeps to one core.
+package split
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/kuberules/kuberules/internal/read/place"
 )
 
-// chunk is the text of one document.
-type chunk struct {
-	text   []byte
-	start  Position
-	isJSON bool // the text is one valid JSON object
+// docs/manifests.md states these limits.
+const (
+	// MaxDocument leaves room for the comments and the indentation of the largest object.
+	MaxDocument = 32 << 20
+	// maxSkipped ends the search for the end of a document that is too large,
+	// since a stream may have none.
+	maxSkipped = 256 << 20
+)
+
+var (
+	errTooLarge = fmt.Errorf("the document is larger than %d MiB: split it", MaxDocument>>20)
+	errEndless  = fmt.Errorf("the document has not ended after %d MiB: the rest of the input is not read", maxSkipped>>20)
+	errNotes    = errors.New("this is Helm's NOTES text, which is no manifest: cut it off, or use helm template or helm get manifest")
+)
+
+// Chunk is the text of one document, or of a part of a large list.
+type Chunk struct {
+	Text  []byte
+	Start place.Position
+	// IsJSON is set if the text is one valid JSON object.
+	IsJSON bool
+	Part   Part
 }
 
-// split cuts r into documents before any is parsed. A parser that is given the
-// whole stream cannot go on after a syntax error, and has no limit on size.
-func split(r io.Reader) iter.Seq2[chunk, error] {
-	return func(yield func(chunk, error) bool) {
-		text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-		s := splitter{in: bufio.NewReader(text), at: startOfFile(), start: startOfFile(), yield: yield}
+// Chunks yields the chunks of r, which is UTF-8. After an error from r it ends.
+func Chunks(r io.Reader) iter.Seq2[Chunk, *place.Error] {
+	return func(yield func(Chunk, *place.Error) bool) {
+		s := splitter{in: bufio.NewReader(r), at: place.First(), yield: yield}
+		s.document = document{start: s.at}
 		for !s.stopped {
 			s.step()
 		}
@@ -47,19 +66,27 @@ const (
 
 type splitter struct {
 	in      *bufio.Reader
-	at      Position // of the next byte of in
-	yield   func(chunk, error) bool
+	at      place.Position // of the next byte of in
+	yield   func(Chunk, *place.Error) bool
 	stopped bool
 	// braced is set if a document since the last marker began with a brace.
 	// Then so does the next, and reading resumes there after an error.
 	braced bool
 
-	// The current document:
+	document
+}
+
+// document is what has been read of the current one.
+type document struct {
 	state  state
 	braces braces
-	start  Position
+	start  place.Position
 	size   int
-	text   []byte // nil once size is past the limit
+	text   []byte // empty once size is past the limit
+	notes  bool   // it is what Helm prints after the last manifest
+
+	examined int // the size at which items were last looked for
+	cutOut   int // the bytes of items that have left the text
 }
 
 // step consumes a line, or part of one.
@@ -68,7 +95,7 @@ func (s *splitter) step() {
 		if errors.Is(err, io.EOF) {
 			s.flush(false)
 		} else {
-			s.emit(chunk{}, &Error{Position: s.at, Err: err})
+			s.fail(s.at, err)
 		}
 		s.stopped = true
 		return
@@ -100,8 +127,13 @@ func (s *splitter) boundary() bool {
 		return s.marker("...")
 	case '%':
 		return s.marker("%YAML 1.1") || s.marker("%YAML 1.2")
+	case 'N':
+		if !s.notes && s.state != inBraces && (s.next("NOTES:\n") || s.next("NOTES:\r")) {
+			s.flush(false)
+			s.notes, s.braced = true, false
+		}
 	case bom[0]:
-		if string(s.peek(len(bom))) == bom && (s.state == before || string(s.peek(len(bom)+3)) == bom+"---") {
+		if s.next(bom) && (s.state == before || s.next(bom+"---")) {
 			s.discard(len(bom))
 			return true
 		}
@@ -159,32 +191,50 @@ func (s *splitter) scanBraces(line []byte) {
 
 // take moves next, which is what peek returned, into the document.
 func (s *splitter) take(next []byte) {
+	if s.size >= largeList && s.size >= 2*s.examined {
+		s.cutItems()
+	}
 	s.size += len(next)
 	switch {
-	case s.size <= maxDocument:
+	case s.size <= MaxDocument:
 		s.text = append(s.text, next...)
-	case s.text != nil:
+	case len(s.text) > 0:
 		s.text = nil
-		s.emit(chunk{}, &Error{Position: s.start, Err: errTooLarge})
+		s.fail(s.start, errTooLarge)
 	case s.size > maxSkipped:
-		s.emit(chunk{}, &Error{Position: s.start, Err: errEndless})
+		s.fail(s.start, errEndless)
 		s.stopped = true
 	}
-	s.at = s.at.after(next)
+	s.at = s.at.After(next)
 	s.discard(len(next))
 }
 
 // flush yields the document, if there is one, and starts the next.
 func (s *splitter) flush(isJSON bool) {
-	if s.state != before && s.text != nil {
-		s.emit(chunk{text: s.text, start: s.start, isJSON: isJSON}, nil)
+	switch {
+	case s.state == before, len(s.text) == 0:
+	case s.notes:
+		s.fail(s.start, errNotes)
+	case s.cutOut > 0:
+		s.cutItems()
+		s.emit(Chunk{s.text, s.start, isJSON, Tail})
+	default:
+		s.emit(Chunk{s.text, s.start, isJSON, Whole})
 	}
-	s.state, s.braces, s.start, s.size, s.text = before, braces{}, s.at, 0, nil
+	s.document = document{start: s.at, text: s.text[:0]}
 }
 
-func (s *splitter) emit(c chunk, err error) {
-	s.stopped = s.stopped || !s.yield(c, err)
+// emit yields c with a copy of its text.
+func (s *splitter) emit(c Chunk) {
+	c.Text = bytes.Clone(c.Text)
+	s.stopped = s.stopped || !s.yield(c, nil)
 }
+
+func (s *splitter) fail(at place.Position, cause error) {
+	s.stopped = s.stopped || !s.yield(Chunk{}, &place.Error{Position: at, Err: cause})
+}
+
+func (s *splitter) next(text string) bool { return string(s.peek(len(text))) == text }
 
 // peek returns up to n bytes. If an error cuts them short, step meets it again.
 func (s *splitter) peek(n int) []byte {

@@ -1,4 +1,4 @@
-package manifest
+package yamljson
 
 import (
 	"encoding/json"
@@ -45,7 +45,7 @@ func resolve(n *yaml.Node) (any, error) {
 	}
 	var value any
 	if n.Decode(&value) != nil {
-		return nil, fmt.Errorf("%s is not a %s", decode.Quote(n.Value), n.Tag)
+		return nil, decode.About(n.Value, "is not a "+n.Tag)
 	}
 	return value, nil
 }
@@ -64,7 +64,7 @@ func appendScalar(out []byte, n *yaml.Node) ([]byte, error) {
 	}
 	text, err := json.Marshal(value)
 	if err != nil {
-		return out, fmt.Errorf("%s is a number that JSON cannot hold: put it in quotes", decode.Quote(n.Value))
+		return out, decode.About(n.Value, "is a number that JSON cannot hold: put it in quotes")
 	}
 	return append(out, text...), nil
 }
@@ -100,16 +100,24 @@ func keyText(n *yaml.Node) (string, error) {
 
 // appendString appends text as a JSON string. Unlike json.Marshal, it allocates
 // nothing, and most of a manifest is strings.
-func appendString(out []byte, text string) []byte {
-	const hex = "0123456789abcdef"
-	out = append(out, '"')
+func appendString[Text string | []byte](out []byte, text Text) []byte {
+	return append(appendEscaped(append(out, '"'), text), '"')
+}
+
+func appendEscaped[Text string | []byte](out []byte, text Text) []byte {
+	const named, letters = "\"\\\n\r\t", `"\nrt`
 	done := 0
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
-			out = append(out, text[done:i]...)
-			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
-			done = i + 1
+		c := text[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		out, done = append(out, text[done:i]...), i+1
+		if j := strings.IndexByte(named, c); j >= 0 {
+			out = append(out, '\\', letters[j])
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, c)
 		}
 	}
-	return append(append(out, text[done:]...), '"')
+	return append(out, text[done:]...)
 }
