@@ -1,10 +1,9 @@
 package apiserver
 
 import (
-	"bytes"
 	"maps"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/kuberules/kuberules/internal/testing/jsontree"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
@@ -32,7 +31,7 @@ func makePortable(stored, sent, old jsontree.Object, op string) {
 	if name := nameOf(stored); nameOf(sent) == "" {
 		replaceText(stored, name, name[:max(0, len(name)-len(nameSuffix))]+nameSuffix)
 	}
-	replaceTimes(stored, nil, sent, old)
+	replaceTimes(stored, nil)
 	replaceAddresses(stored, func(any) any { return nil }, sent, old)
 	dropIdentity(stored)
 	if op != recorded.UpdateStatus {
@@ -43,7 +42,7 @@ func makePortable(stored, sent, old jsontree.Object, op string) {
 // fixAllocations gives an object that was just created the same values on every server.
 func fixAllocations(created, sent jsontree.Object) {
 	replaceUID(created, fixedUID)
-	replaceTimes(created, fixedTime, sent)
+	replaceTimes(created, fixedTime)
 	ports := map[any]any{}
 	replaceAddresses(created, func(allocated any) any {
 		if _, isIP := allocated.(string); isIP {
@@ -72,10 +71,11 @@ func replaceText(obj jsontree.Object, text, with string) {
 }
 
 // replaceTimes replaces the times in a status that come from the server's clock.
-func replaceTimes(obj jsontree.Object, with any, inputs ...jsontree.Object) {
+func replaceTimes(obj jsontree.Object, with any) {
 	jsontree.Objects(obj["status"], func(o jsontree.Object) {
 		for key, value := range o {
-			if time, _ := value.(string); time != "" && strings.HasSuffix(key, "Time") && !bytes.Contains(jsontree.Text(inputs), []byte(time)) {
+			text, _ := value.(string)
+			if at, err := time.Parse(time.RFC3339, text); err == nil && time.Since(at).Abs() < time.Hour {
 				o[key] = with
 			}
 		}

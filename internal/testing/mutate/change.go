@@ -1,14 +1,12 @@
 package mutate
 
 import (
+	"maps"
 	"math/rand/v2"
-	"reflect"
 	"slices"
-	"strings"
+	"strconv"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"github.com/kuberules/kuberules/internal/testing/jsontree"
 )
 
 type random struct {
@@ -18,143 +16,176 @@ type random struct {
 
 func pick[T any](r random, from []T) T { return from[r.IntN(len(from))] }
 
-// changed returns a copy of obj after the given number of changes.
-func (r random) changed(obj runtime.Object, changes int) runtime.Object {
-	obj = obj.DeepCopyObject()
-	for range changes {
-		root := reflect.ValueOf(obj).Elem()
-		if r.IntN(3) == 0 {
-			r.cross(root, reflect.ValueOf(pick(r, r.seeds[reflect.TypeOf(obj)])).Elem())
-		} else {
-			r.change(r.target(root))
+func (r random) oneIn(n int) bool { return r.IntN(n) == 0 }
+
+// change returns value after one change somewhere in it, or nil to remove it. It may
+// change value in place.
+func (r random) change(at member, value any) any {
+	switch value := value.(type) {
+	case nil:
+		return r.fresh(at, 0)
+	case jsontree.Object:
+		switch {
+		case r.oneIn(12 + at.leaves/4):
+			return nil
+		case r.oneIn(8):
+			return r.cross(value, r.fresh(at, 0))
+		case at.isMap():
+			return r.changeMap(at, value)
 		}
-		obj = obj.DeepCopyObject() // it may have parts of the seeds in it now
+		return r.changeMember(at.members, value)
+	case []any:
+		return r.changeList(at, value)
+	}
+	return r.changePlain(at, value)
+}
+
+// changeMember prefers the members that are set, and those with much in them.
+func (r random) changeMember(members []member, obj jsontree.Object) jsontree.Object {
+	var chosen member
+	total := 0
+	for _, m := range members {
+		weight := 2 + min(m.leaves/8, 4)
+		switch {
+		case m.Type == metadataType:
+			weight = 3
+		case obj[m.key] != nil:
+			weight = 5 + min(m.leaves/4, 30)
+		}
+		if total += weight; r.IntN(total) < weight {
+			chosen = m
+		}
+	}
+	if total > 0 {
+		put(obj, chosen.key, r.change(chosen, obj[chosen.key]))
 	}
 	return obj
 }
 
-// target picks a part of root. Deep parts are the likelier, as those near the top
-// are the same in every object; so are parts that are set.
-func (r random) target(root reflect.Value) (field string, target reflect.Value) {
-	total := 0
-	walk(root, "", func(name string, value reflect.Value) {
-		weight := 1
-		switch {
-		case name == "" || name == "Spec" || name == "Template" || name == "ObjectMeta":
-			return
-		case slices.Contains([]string{"Labels", "MatchLabels", "Selector", "Containers"}, name):
-		case !value.IsZero():
-			weight = 8
+func put(obj jsontree.Object, key string, value any) {
+	if obj[key] = value; value == nil {
+		delete(obj, key)
+	}
+}
+
+func (r random) changeMap(at member, entries jsontree.Object) any {
+	key := r.key(at)
+	if len(entries) > 0 && r.oneIn(2) {
+		key = pick(r, slices.Sorted(maps.Keys(entries)))
+	}
+	put(entries, key, r.change(at.inner(), entries[key]))
+	return entries
+}
+
+func (r random) changeList(at member, list []any) any {
+	if len(list) == 0 || !at.isList() {
+		return r.fresh(at, 0)
+	}
+	i := r.IntN(len(list))
+	switch r.IntN(14 + min(at.leaves/4, 20)) {
+	case 0:
+		return nil
+	case 1:
+		return r.fresh(at, 0)
+	case 2, 3:
+		return slices.Insert(list, r.IntN(len(list)+1), r.fresh(at.inner(), 0))
+	case 4:
+		return append(list, jsontree.Copy(list[i]))
+	case 5:
+		list = append(list, jsontree.Copy(list[i]))
+	case 6:
+		if at.leaves < 30 && len(list) < 4 && r.oneIn(3) {
+			return r.long(list[i])
 		}
-		if total += weight; r.IntN(total) < weight {
-			field, target = name, value
+		slices.Reverse(list)
+		return list
+	}
+	if list[i] = r.change(at.inner(), list[i]); list[i] == nil {
+		return slices.Delete(list, i, i+1)
+	}
+	return list
+}
+
+// long returns a list whose length is near a limit, of elements that differ where they can.
+func (r random) long(element any) []any {
+	list := make([]any, pick(r, []int{3, 8, 10, 16, 20, 32, 64, 100, 255})+r.IntN(2))
+	for i := range list {
+		switch list[i] = jsontree.Copy(element); element := list[i].(type) {
+		case string:
+			list[i] = element + strconv.Itoa(i)
+		case int64:
+			list[i] = int64(i + 1)
+		case jsontree.Object:
+			if name, named := element["name"].(string); named {
+				element["name"] = name + strconv.Itoa(i)
+			}
 		}
-	})
-	return field, target
+	}
+	return list
+}
+
+func (r random) changePlain(at member, value any) any {
+	if r.oneIn(6) {
+		return nil
+	}
+	var near any
+	switch value := value.(type) {
+	case bool:
+		return !value
+	case int64:
+		near = value + pick(r, []int64{-1, 1})
+	case string:
+		near = r.misspelt(value)
+	}
+	if r.oneIn(3) && at.Type != quantityType && at.holds(near) {
+		return near
+	}
+	return r.fresh(at, 0)
 }
 
 // cross gives value what other has.
-func (r random) cross(value, other reflect.Value) {
-	switch {
-	case other.IsZero():
-	case value.IsZero():
-		value.Set(other)
-	case value.Kind() == reflect.Pointer:
-		r.cross(value.Elem(), other.Elem())
-	case value.Kind() == reflect.Map:
-		for key, entry := range other.Seq2() {
-			value.SetMapIndex(key, entry)
+func (r random) cross(value, other any) any {
+	switch value := value.(type) {
+	case nil:
+		return other
+	case jsontree.Object:
+		entries, _ := other.(jsontree.Object)
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			value[key] = r.cross(value[key], entries[key])
 		}
-	case value.Kind() == reflect.Slice && value.Len() > 0 && other.Len() > 0 && r.IntN(4) > 0:
-		r.cross(value.Index(0), other.Index(0))
-	case value.Kind() == reflect.Slice:
-		value.Set(reflect.AppendSlice(value, other))
-	case hasFields(value.Type()):
-		for i := range value.NumField() {
-			r.cross(value.Field(i), other.Field(i))
+	case []any:
+		list, _ := other.([]any)
+		if len(value) == 0 || len(list) == 0 || r.oneIn(4) {
+			return append(value, list...)
 		}
-	}
-}
-
-func (r random) change(field string, value reflect.Value) {
-	switch {
-	case !value.IsZero() && r.IntN(6) == 0:
-		value.SetZero()
-	case value.Kind() == reflect.Slice && value.Len() > 0 && r.IntN(3) > 0:
-		extra := value.Index(r.IntN(value.Len()))
-		if r.IntN(2) == 0 {
-			extra = r.fresh(field, value.Type().Elem(), 0)
-		}
-		value.Set(reflect.Append(value, extra))
-	case value.Kind() == reflect.Map && value.Len() > 0:
-		r.addEntry(field, value)
-	case value.Kind() == reflect.String && r.IntN(2) == 0:
-		value.SetString(r.misspelt(value.String()))
-	default:
-		value.Set(r.fresh(field, value.Type(), 0))
-	}
-}
-
-// fresh returns a value that was seen in such a field, or makes one up.
-func (r random) fresh(field string, t reflect.Type, depth int) reflect.Value {
-	if seen := r.values[site{field, t}]; len(seen) > 0 && r.IntN(4) > 0 {
-		return pick(r, seen)
-	}
-	value := reflect.New(t).Elem()
-	switch t.Kind() {
-	case reflect.Bool:
-		value.SetBool(r.IntN(2) == 0)
-	case reflect.Int32, reflect.Int64:
-		value.SetInt(pick(r, numbers()) + r.Int64N(3) - 1)
-	case reflect.String:
-		value.SetString(r.text(field, t))
-	case reflect.Pointer:
-		if t != reflect.TypeFor[*metav1.FieldsV1]() && t != reflect.TypeFor[*metav1.Time]() {
-			value.Set(reflect.New(t.Elem()))
-			value.Elem().Set(r.fresh(field, t.Elem(), depth))
-		}
-	case reflect.Slice:
-		for range 1 + r.IntN(2) {
-			value.Set(reflect.Append(value, r.fresh(field, t.Elem(), depth)))
-		}
-	case reflect.Map:
-		value.Set(reflect.MakeMap(t))
-		r.addEntry(field, value)
-	default:
-		r.fillStruct(value, depth)
+		value[0] = r.cross(value[0], list[0])
 	}
 	return value
 }
 
-func (r random) fillStruct(value reflect.Value, depth int) {
-	t := value.Type()
-	if !hasFields(t) {
-		if t == reflect.TypeFor[resource.Quantity]() {
-			value.Set(reflect.ValueOf(resource.MustParse(pick(r, quantities()))))
-		} else if seen := r.values[site{"", t}]; len(seen) > 0 {
-			value.Set(pick(r, seen))
-		}
-		return
+// fresh returns a value that was seen in such a field, or makes one up.
+func (r random) fresh(at member, depth int) any {
+	if seen := r.valid.values[at]; len(seen) > 0 && r.IntN(len(seen)+4) > 2 && !r.oneIn(4) {
+		return jsontree.Copy(pick(r, seen))
 	}
-	for i := range t.NumField() {
-		// About three fields of each struct, and fewer further in.
-		if field := t.Field(i); field.Name != "TypeMeta" && r.IntN(t.NumField()+depth) < 3 {
-			value.Field(i).Set(r.fresh(field.Name, field.Type, depth+1))
-		}
-	}
-}
-
-func (r random) addEntry(field string, value reflect.Value) {
-	t := value.Type()
-	key, entry := reflect.ValueOf(r.text(field, t.Key())).Convert(t.Key()), r.fresh(field, t.Elem(), 0)
-	if seen := r.values[site{field, t}]; len(seen) > 0 && r.IntN(4) > 0 {
-		if other := pick(r, seen); other.Len() > 0 {
-			keys := other.MapKeys()
-			slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-			if key = pick(r, keys); r.IntN(2) == 0 {
-				entry = other.MapIndex(key)
+	switch {
+	case at.members != nil:
+		obj := jsontree.Object{}
+		for _, m := range at.members {
+			// About three members of each object, and fewer further in.
+			if r.IntN(len(at.members)+depth) < 3 {
+				obj[m.key] = r.fresh(m, depth+1)
 			}
 		}
+		return obj
+	case at.isMap():
+		return jsontree.Object{r.key(at): r.fresh(at.inner(), depth)}
+	case at.isList():
+		list := []any{}
+		for range pick(r, []int{0, 1, 1, 1, 1, 2, 2}) {
+			list = append(list, r.fresh(at.inner(), depth))
+		}
+		return list
 	}
-	value.SetMapIndex(key, entry)
+	return r.plain(at)
 }

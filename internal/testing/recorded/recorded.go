@@ -3,9 +3,12 @@
 package recorded
 
 import (
+	"bufio"
 	"compress/gzip"
 	"embed"
 	"encoding/json"
+	"iter"
+	"math"
 	"testing"
 )
 
@@ -16,18 +19,10 @@ var files embed.FS
 // "mirror/mirror". A file without cases fails the test.
 func Cases[Case any](tb testing.TB, name string) []Case {
 	tb.Helper()
-	file, err := files.Open("testdata/" + name + ".jsonl.gz")
-	if err != nil {
-		tb.Fatal(err)
-	}
-	lines, err := gzip.NewReader(file)
-	if err != nil {
-		tb.Fatalf("%s: %v", name, err)
-	}
 	var cases []Case
-	for decoder := json.NewDecoder(lines); decoder.More(); {
+	for line := range lines(tb, name) {
 		var c Case
-		if err := decoder.Decode(&c); err != nil {
+		if err := json.Unmarshal(line, &c); err != nil {
 			tb.Fatalf("%s, case %d: %v", name, len(cases)+1, err)
 		}
 		cases = append(cases, c)
@@ -36,6 +31,31 @@ func Cases[Case any](tb testing.TB, name string) []Case {
 		tb.Fatalf("%s holds no cases", name)
 	}
 	return cases
+}
+
+// lines yields slices that are valid until the next.
+func lines(tb testing.TB, name string) iter.Seq[[]byte] {
+	tb.Helper()
+	file, err := files.Open("testdata/" + name + ".jsonl.gz")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	text, err := gzip.NewReader(file)
+	if err != nil {
+		tb.Fatalf("%s: %v", name, err)
+	}
+	return func(yield func([]byte) bool) {
+		scanner := bufio.NewScanner(text)
+		scanner.Buffer(nil, math.MaxInt)
+		for scanner.Scan() {
+			if !yield(scanner.Bytes()) {
+				return
+			}
+		}
+		if err := scanner.Err(); err != nil {
+			tb.Fatalf("%s: %v", name, err)
+		}
+	}
 }
 
 // BenchJSON returns a benchmark object, valid and not defaulted: "statefulset",

@@ -1,9 +1,12 @@
 package recorded
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
+	"iter"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +56,23 @@ func ByRelease(tb testing.TB, file string) []Admission {
 		}
 	}
 	return all
+}
+
+// Sent yields each object that a file of [ReleaseFiles] sends, and whether every cluster
+// took it. It does not decode the answers, which are most of the file.
+func Sent(tb testing.TB, file string) iter.Seq2[json.RawMessage, bool] {
+	return func(yield func(json.RawMessage, bool) bool) {
+		for line := range lines(tb, "releases/"+file) {
+			input, answers, _ := bytes.Cut(line, []byte(`,"answers":`))
+			var c ReleaseCase
+			if err := json.Unmarshal(append(slices.Clip(input), '}'), &c); err != nil {
+				tb.Fatalf("%s: %v", file, err)
+			}
+			if !yield(c.Object, bytes.Contains(answers, []byte(`"allowed":true`)) && !bytes.Contains(answers, []byte(`"allowed":false`))) {
+				return
+			}
+		}
+	}
 }
 
 // Config returns a recorded cluster, such as "1.37 AllBeta=false". It panics on any other text.
