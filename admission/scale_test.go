@@ -17,6 +17,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/endpoints"
+	"github.com/kuberules/kuberules/internal/report"
 )
 
 // wrongAtScale has objects of n items, in which every item is wrong or alike.
@@ -95,7 +96,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 			obj, small := build(n), build(1)
 			var before, after goruntime.MemStats
 			goruntime.ReadMemStats(&before)
-			if errs := everyOperation(obj, small); errs < n {
+			if errs := everyOperation(obj, small); errs < min(n, report.MaxFindings) {
 				t.Errorf("%s: only %d errors for %d wrong items", name, errs, n)
 			}
 			goruntime.ReadMemStats(&after)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/validation"
 )
@@ -30,12 +31,8 @@ func readFile(t *testing.T, name string) string {
 }
 
 // declaredRules returns "source/name" for each rule that the code has.
-func declaredRules(t *testing.T) sets.Set[string] {
-	rules := sets.New[string]()
-	for _, match := range regexp.MustCompile(`Rule = "(.+)"`).FindAllStringSubmatch(readFile(t, "../internal/report/rules.go"), -1) {
-		rules.Insert(match[1])
-	}
-	return rules
+func declaredRules() sets.Set[string] {
+	return sets.New(lists.Map(report.Rules(), func(r report.Rule) string { return string(r) })...)
 }
 
 func TestDocsListEveryWarningRule(t *testing.T) {
@@ -48,13 +45,13 @@ func TestDocsListEveryWarningRule(t *testing.T) {
 			documented.Insert(source + "/" + match[1])
 		}
 	}
-	if diff := cmp.Diff(sets.List(declaredRules(t)), sets.List(documented)); diff != "" {
+	if diff := cmp.Diff(sets.List(declaredRules()), sets.List(documented)); diff != "" {
 		t.Errorf("(-code +docs):\n%s", diff)
 	}
 }
 
 func TestEveryWarningRuleHasACase(t *testing.T) {
-	untested := declaredRules(t).Delete("server/unknown-field") // package admission gives it
+	untested := declaredRules().Delete("server/unknown-field") // package admission gives it
 	for _, c := range recorded.Admissions(t) {
 		for _, w := range judgeRecorded(c).Warnings {
 			untested.Delete(string(w.Source) + "/" + w.Rule)
@@ -73,7 +70,7 @@ func TestDocsSayWhatEnforcesTheReference(t *testing.T) {
 	for _, c := range recorded.Admissions(t) {
 		cases[recorded.Decode[metav1.TypeMeta](t, c.Object).Kind+": "+c.ID] = c
 	}
-	unlisted, section := declaredRules(t), ""
+	unlisted, section := declaredRules(), ""
 	_, tables, _ := strings.Cut(readFile(t, "../docs/reference.md"), "## What enforces each rule")
 	for line := range strings.Lines(tables) {
 		if heading, ok := strings.CutPrefix(line, "### "); ok {

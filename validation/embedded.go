@@ -54,7 +54,7 @@ func StatefulSetSpec(spec *statefulset.Spec, path *field.Path, opts ...Option) f
 	apps.NewStatefulSetSpec(&c, report.Under(path), spec)
 	if set.Strict {
 		apps.StatefulSetSpecBreaches(&c, report.Under(path), spec)
-		c.Errors = append(c.Errors, lists.Map(set.Heard(c.Warnings), report.Warning.AsError)...)
+		c.Errors = append(c.Errors, lists.Map(c.Warnings, report.Warning.AsError)...)
 	}
 	return c.Errors
 }

@@ -26,7 +26,7 @@ func Strict() Option {
 }
 
 // Silence turns off the warnings with these values of [Warning.Rule], and the
-// errors that [Strict] would make of them. A name that is no rule does nothing.
+// errors that [Strict] would make of them. A name that is not among [Rules] does nothing.
 func Silence(rules ...string) Option {
 	rules = slices.Clone(rules)
 	return func(set *options.Set) { set.Silenced = append(set.Silenced, rules...) }

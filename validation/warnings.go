@@ -1,8 +1,11 @@
 package validation
 
 import (
+	"slices"
+
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/request"
@@ -36,6 +39,13 @@ const (
 	// SourceAdvice marks what is stored, and then cannot work or will hurt.
 	SourceAdvice Source = "advice"
 )
+
+// Rules returns every value of [Warning.Rule], sorted.
+func Rules() []string {
+	names := lists.Map(report.Rules(), report.Rule.Name)
+	slices.Sort(names)
+	return names
+}
 
 // Object is any of the three kinds.
 type Object interface {

@@ -2,7 +2,6 @@
 package options
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/kuberules/kuberules/internal/feature"
@@ -55,10 +54,5 @@ func (s *Set) Choose(features feature.Set) {
 
 // Collector returns an empty collector for these settings.
 func (s *Set) Collector() report.Collector {
-	return report.Collector{ObjectPaths: s.ObjectPaths, Features: s.Features}
-}
-
-// Heard removes the warnings of silenced rules, in place.
-func (s *Set) Heard(warnings []report.Warning) []report.Warning {
-	return slices.DeleteFunc(warnings, func(w report.Warning) bool { return slices.Contains(s.Silenced, w.Rule.Name()) })
+	return report.Collector{ObjectPaths: s.ObjectPaths, Silenced: s.Silenced, Features: s.Features}
 }

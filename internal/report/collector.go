@@ -5,7 +5,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +19,8 @@ import (
 type Collector struct {
 	// ObjectPaths spells paths as they are in the object.
 	ObjectPaths bool
+	// Silenced are the names of the rules whose warnings are not wanted.
+	Silenced []string
 	// Features describes the cluster whose rules apply.
 	Features feature.Set
 	// Newer and OldNewer hold the fields above the k8s.io/api floor, of the object
@@ -32,6 +33,8 @@ type Collector struct {
 	Warnings []Warning
 	// Frozen are the paths that an update changes and may not: only a new object can differ there.
 	Frozen []string
+
+	moreErrors *field.Error
 }
 
 // On reports whether the cluster has f.
@@ -103,12 +106,9 @@ func (c *Collector) TooMany(p *Path, count, limit int) {
 
 // Error reports an error of any type, for a rule whose type is rare or depends on the release.
 func (c *Collector) Error(kind field.ErrorType, p *Path, value any, format string, args ...any) {
-	c.Errors = append(c.Errors, &field.Error{
-		Type:     kind,
-		Field:    c.spell(p),
-		BadValue: value,
-		Detail:   fmt.Sprintf(format, args...),
-	})
+	if c.takesError(p) {
+		c.Errors = append(c.Errors, &field.Error{Type: kind, Field: c.path(p), BadValue: shortValue(value), Detail: message(format, args)})
+	}
 }
 
 // Present requires a value, and reports whether there is one.

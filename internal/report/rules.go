@@ -2,6 +2,8 @@ package report
 
 import "strings"
 
+//go:generate go run ../testing/cmd/rulegen zz_generated.rules.go
+
 // A Rule is a kind of warning, written "source/name". Names are promised to
 // users, and listed in docs/warnings.md.
 type Rule string
@@ -48,6 +50,7 @@ const (
 	ClaimRefused           Rule = "advice/claim-refused"
 	DroppedField           Rule = "advice/dropped-field"
 	MaxUnavailableRounding Rule = "advice/max-unavailable-rounding"
+	MoreWarnings           Rule = "advice/more-warnings"
 	NameTooLong            Rule = "advice/name-too-long"
 	NoRules                Rule = "advice/no-rules"
 	NotAPattern            Rule = "advice/not-a-pattern"

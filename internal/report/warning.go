@@ -19,6 +19,8 @@ type Warning struct {
 	Value string
 	// subject tells a breach from the others of its rule, wherever in a list it stands.
 	subject string
+	// leftOut is the count of a [MoreWarnings].
+	leftOut int
 }
 
 // Warn reports a warning of the server's, or advice.
@@ -29,7 +31,9 @@ func (c *Collector) Warn(rule Rule, p *Path, format string, args ...any) {
 // WarnOf reports the errors that another object will get as warnings on this one.
 func (c *Collector) WarnOf(rule Rule, errs field.ErrorList, consequence string) {
 	for _, err := range errs {
-		c.Warnings = append(c.Warnings, Warning{Rule: rule, Field: err.Field, Message: consequence + ": " + err.ErrorBody()})
+		if c.takesWarning(rule) {
+			c.Warnings = append(c.Warnings, Warning{Rule: rule, Field: err.Field, Message: consequence + ": " + err.ErrorBody()})
+		}
 	}
 }
 
@@ -41,19 +45,26 @@ func (c *Collector) WarnDropped(p *Path, gate feature.Feature) {
 // Breach reports a broken rule of the API reference. Two breaches of a rule are the
 // same if their values are, or what [Warning.About] says in their place.
 func (c *Collector) Breach(rule Rule, kind field.ErrorType, p *Path, value, format string, args ...any) *Warning {
+	if !c.takesWarning(rule) {
+		return nil
+	}
 	c.Warnings = append(c.Warnings, Warning{
 		Rule:    rule,
-		Field:   c.spell(p),
-		Message: fmt.Sprintf(format, args...),
+		Field:   c.path(p),
+		Message: message(format, args),
 		Type:    kind,
-		Value:   value,
+		Value:   ShortValue(value),
 		subject: value,
 	})
 	return &c.Warnings[len(c.Warnings)-1]
 }
 
-// About says what identifies a breach, where its value does not.
-func (w *Warning) About(subject ...string) { w.subject = strings.Join(subject, "\x00") }
+// About says what identifies a breach, where its value does not. w is nil if it was left out.
+func (w *Warning) About(subject ...string) {
+	if w != nil {
+		w.subject = strings.Join(subject, "\x00")
+	}
+}
 
 // SplitBreaches parts an object's breaches into those that are new, and those that
 // the old object had too. Paths play no part, so reordering a list makes nothing new.

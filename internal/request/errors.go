@@ -27,7 +27,7 @@ func Invalid(obj kinds.Object, errs field.ErrorList) error {
 		printable.Field = report.Printable(e.Field)
 		return &printable
 	})
-	err := apierrors.NewInvalid(obj.Kind.GroupKind(), cmp.Or(obj.Typed.GetName(), obj.Typed.GetGenerateName()), shown)
+	err := apierrors.NewInvalid(obj.Kind.GroupKind(), report.ShortValue(cmp.Or(obj.Typed.GetName(), obj.Typed.GetGenerateName())), shown)
 	err.ErrStatus.Details.Causes = lists.Map(errs, func(e *field.Error) metav1.StatusCause {
 		return metav1.StatusCause{Type: metav1.CauseType(e.Type), Message: e.ErrorBody(), Field: e.Field}
 	})

@@ -79,7 +79,7 @@ func (r *Request) Warnings() (refused, warnings []report.Warning) {
 		kind.Warn(&r.c, r.Object.Typed, r.Old.Typed)
 	}
 	refused, tolerated := r.breaches()
-	warnings, r.c.Warnings = append(r.Options.Heard(r.c.Warnings), tolerated...), nil
+	warnings, r.c.Warnings = append(r.c.Warnings, tolerated...), nil
 	return refused, warnings
 }
 
@@ -106,7 +106,7 @@ func (r *Request) breachesOf(obj rules.Object) []report.Warning {
 	find(&r.c, obj)
 	found := r.c.Warnings
 	r.c.Warnings = others
-	return r.Options.Heard(found)
+	return found
 }
 
 // Errors is [Request.Validate] for objects of a kind whose rules take them as sent.

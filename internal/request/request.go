@@ -112,11 +112,11 @@ func (r *Request) Admit() (Answer, error) {
 }
 
 func (r *Request) unknownFields() []report.Warning {
-	var c report.Collector
+	c := r.Options.Collector()
 	for _, path := range r.Object.Unknown {
 		c.Warn(report.UnknownField, report.Root(path), "there is no such field, and the server drops it: correct its spelling, or remove it")
 	}
-	return r.Options.Heard(c.Warnings)
+	return c.Warnings
 }
 
 // Collector returns the request's findings so far, and its cluster.

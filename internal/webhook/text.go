@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"fmt"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,13 +53,4 @@ func denial(obj kinds.Object, breaches []report.Warning) *metav1.Status {
 // drops a warning that has a control character or is not UTF-8.
 func shortLine(text string) string { return shorten(report.Printable(text)) }
 
-// shorten cuts out the middle of a long text, where the user's value is: the start
-// names the field, and the end says what to do.
-func shorten(text string) string {
-	if len(text) <= maxLineBytes {
-		return text
-	}
-	const gap = "..."
-	const keep = (maxLineBytes - len(gap)) / 2
-	return strings.ToValidUTF8(text[:keep]+gap+text[len(text)-keep:], "")
-}
+func shorten(text string) string { return report.Shorten(text, maxLineBytes) }
