@@ -53,8 +53,8 @@ func (d *Differ) CompareNewer(path string, before, after newer.Fields) {
 // in all their fields but the type, the metadata and the status.
 func (d *Differ) CompareContent(before, after any) {
 	a, b := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
-	for i, name := range contentFields(a.Type()) {
-		d.compare(field.NewPath(name), a.Field(i), b.Field(i))
+	for i := range contentFields(a.Type()) {
+		d.field(nil, a, b, i)
 	}
 }
 
@@ -69,19 +69,25 @@ func SameContent(before, after any) bool {
 	return true
 }
 
-func contentFields(t reflect.Type) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
+func contentFields(t reflect.Type) iter.Seq[int] {
+	return func(yield func(int) bool) {
 		for i := range t.NumField() {
-			name, _, _ := strings.Cut(t.Field(i).Tag.Get("json"), ",")
-			if name != "" && name != "metadata" && name != "status" && !yield(i, name) {
+			if name := jsonName(t.Field(i)); name != "" && name != "metadata" && name != "status" && !yield(i) {
 				return
 			}
 		}
 	}
 }
 
-// Describe returns changes as one line.
-func Describe(changes []Change) string { return strings.Join(lists.Map(changes, Change.String), "; ") }
+// Describe returns the first changes as one short line.
+func Describe(changes []Change) string {
+	const most = 8
+	text := strings.Join(lists.Map(changes[:min(len(changes), most)], Change.String), "; ")
+	if more := len(changes) - most; more > 0 {
+		text += fmt.Sprintf("; and %d more", more)
+	}
+	return text
+}
 
 func (d *Differ) compare(p *field.Path, before, after reflect.Value) {
 	switch {
@@ -93,8 +99,8 @@ func (d *Differ) compare(p *field.Path, before, after reflect.Value) {
 		}
 	case before.Kind() == reflect.Map:
 		d.entries(p, before, after)
-	case before.Kind() == reflect.Slice:
-		d.elements(p, before, after)
+	case isList(before):
+		d.elements(p, before, after, "")
 	case before.Kind() == reflect.Struct && !before.Type().Implements(reflect.TypeFor[json.Marshaler]()):
 		d.fields(p, before, after)
 	case !equal(before, after):
@@ -102,16 +108,36 @@ func (d *Differ) compare(p *field.Path, before, after reflect.Value) {
 	}
 }
 
+// isList is false for bytes, which JSON has as one string.
+func isList(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8
+}
+
 func equal(a, b reflect.Value) bool { return quantity.DeepEqual(a.Interface(), b.Interface()) }
 
 func (d *Differ) fields(p *field.Path, before, after reflect.Value) {
 	for i := range before.NumField() {
-		at := p
-		if name, _, _ := strings.Cut(before.Type().Field(i).Tag.Get("json"), ","); name != "" {
-			at = p.Child(name)
-		}
-		d.compare(at, before.Field(i), after.Field(i))
+		d.field(p, before, after, i)
 	}
+}
+
+// field compares the field i of two structs at p.
+func (d *Differ) field(p *field.Path, before, after reflect.Value, i int) {
+	f := before.Type().Field(i)
+	if name := jsonName(f); name != "" {
+		p = p.Child(name)
+	}
+	if isList(before.Field(i)) {
+		d.elements(p, before.Field(i), after.Field(i), f.Tag.Get("patchMergeKey"))
+	} else {
+		d.compare(p, before.Field(i), after.Field(i))
+	}
+}
+
+// jsonName is empty for a field that is inlined.
+func jsonName(f reflect.StructField) string {
+	name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+	return name
 }
 
 func (d *Differ) entries(p *field.Path, before, after reflect.Value) {
@@ -121,27 +147,6 @@ func (d *Differ) entries(p *field.Path, before, after reflect.Value) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		d.compare(p.Key(name), before.MapIndex(keys[name]), after.MapIndex(keys[name]))
-	}
-}
-
-// elements compares each element with its partner, so that one that was inserted is
-// one change, not one for each that it pushed along.
-func (d *Differ) elements(p *field.Path, before, after reflect.Value) {
-	pairs := newPairing(before, after)
-	if !pairs.unordered(d.Keys) {
-		pairs.ordered()
-	}
-	for j := range after.Len() {
-		var partner reflect.Value
-		if i, ok := pairs.partner[j]; ok {
-			partner = before.Index(i)
-		}
-		d.compare(p.Index(j), partner, after.Index(j))
-	}
-	for i := range before.Len() {
-		if !pairs.taken[i] {
-			d.add(p.Index(i), before.Index(i), reflect.Value{})
-		}
 	}
 }
 
@@ -164,5 +169,13 @@ func text(value reflect.Value) string {
 
 // String returns text such as `spec.replicas: 1 -> 3`.
 func (c Change) String() string {
-	return fmt.Sprintf("%s: %s -> %s", report.Printable(c.Path), cmp.Or(c.Old, "(none)"), cmp.Or(c.New, "(none)"))
+	return fmt.Sprintf("%s: %s -> %s", report.Printable(report.ShortValue(c.Path)), shown(c.Old), shown(c.New))
+}
+
+func shown(value string) string { return report.ShortValue(cmp.Or(value, "(none)")) }
+
+// Within reports whether the change is at or below path.
+func (c Change) Within(path string) bool {
+	rest, ok := strings.CutPrefix(c.Path, path)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

@@ -2,7 +2,8 @@ package changes
 
 import "reflect"
 
-// pairing decides which elements of two lists are the same one, changed or not.
+// pairing decides which elements of two lists are the same one, changed or not. Each
+// of its steps pairs only what the earlier ones have left.
 type pairing struct {
 	before, after reflect.Value
 	partner       map[int]int  // from an index of after to one of before
@@ -23,24 +24,33 @@ func (p pairing) unordered(keys func(any) []string) bool {
 	}
 	levels := len(keys(p.before.Index(0).Interface()))
 	for level := range levels {
-		p.byKey(func(element reflect.Value) string { return keys(element.Interface())[level] }, false)
+		p.byKey(func(element reflect.Value) (string, bool) { return keys(element.Interface())[level], true })
 	}
 	if levels > 0 {
-		p.byKey(func(reflect.Value) string { return "" }, false)
+		p.byKey(func(reflect.Value) (string, bool) { return "", true })
 	}
 	return levels > 0
 }
 
-// ordered pairs by name, or without names along the tail that the lists share, and
-// then what is left at the same index. No pair hides a change of order.
-func (p pairing) ordered() {
-	if t := p.before.Type().Elem(); t.Kind() == reflect.Struct && hasName(t) {
-		p.byKey(func(element reflect.Value) string { return element.FieldByName("Name").String() }, true)
-	} else {
-		for i, j := p.before.Len()-1, p.after.Len()-1; i >= 0 && j >= 0 && equal(p.before.Index(i), p.after.Index(j)); i, j = i-1, j-1 {
-			p.pair(i, j)
-		}
+// byFields pairs elements that are alike, since a key may repeat, and then those that
+// have the same value in one of these fields.
+func (p pairing) byFields(keys []reflect.StructField) {
+	p.byKey(func(element reflect.Value) (string, bool) { return text(element), true })
+	for _, key := range keys {
+		p.byKey(func(element reflect.Value) (string, bool) {
+			value := element.FieldByIndex(key.Index)
+			return text(value), !value.IsZero()
+		})
 	}
+}
+
+func (p pairing) bySharedTail() {
+	for i, j := p.before.Len()-1, p.after.Len()-1; i >= 0 && j >= 0 && equal(p.before.Index(i), p.after.Index(j)); i, j = i-1, j-1 {
+		p.pair(i, j)
+	}
+}
+
+func (p pairing) byIndex() {
 	for i := range min(p.before.Len(), p.after.Len()) {
 		if _, paired := p.partner[i]; !paired && !p.taken[i] {
 			p.pair(i, i)
@@ -48,32 +58,35 @@ func (p pairing) ordered() {
 	}
 }
 
-func hasName(t reflect.Type) bool {
-	name, ok := t.FieldByName("Name")
-	return ok && name.Type.Kind() == reflect.String
-}
-
-// byKey pairs elements that have no partner yet. With keepOrder, no two pairs cross.
-func (p pairing) byKey(key func(reflect.Value) string, keepOrder bool) {
+// byKey pairs elements that have a key, and the same one.
+func (p pairing) byKey(key func(reflect.Value) (string, bool)) {
 	free := map[string][]int{}
 	for i := range p.before.Len() {
-		if !p.taken[i] {
-			k := key(p.before.Index(i))
+		if k, ok := key(p.before.Index(i)); ok && !p.taken[i] {
 			free[k] = append(free[k], i)
 		}
 	}
-	last := -1
 	for j := range p.after.Len() {
 		if _, paired := p.partner[j]; paired {
 			continue
 		}
-		k := key(p.after.Index(j))
-		for keepOrder && len(free[k]) > 0 && free[k][0] < last {
+		if k, ok := key(p.after.Index(j)); ok && len(free[k]) > 0 {
+			p.pair(free[k][0], j)
 			free[k] = free[k][1:]
 		}
-		if len(free[k]) > 0 {
-			last, free[k] = free[k][0], free[k][1:]
-			p.pair(last, j)
+	}
+}
+
+// cross reports whether the paired elements have another order after than before.
+func (p pairing) cross() bool {
+	last := -1
+	for j := range p.after.Len() {
+		if i, paired := p.partner[j]; paired {
+			if i < last {
+				return true
+			}
+			last = i
 		}
 	}
+	return false
 }
