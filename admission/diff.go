@@ -6,7 +6,6 @@ import (
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/diff"
 	"github.com/kuberules/kuberules/internal/lists"
-	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/request"
 )
 
@@ -23,11 +22,12 @@ type Change struct {
 	// Path has the indexes of the desired object, or of the live one for an element
 	// that goes away.
 	Path string
-	// Old and New are JSON, or empty for what is absent.
+	// Old and New are JSON, or empty for what is absent. For a list whose order changes
+	// they hold its merge keys, and for a Secret's value a placeholder.
 	Old, New string
 }
 
-// String returns text such as `spec.replicas: 1 -> 3`.
+// String returns text such as `spec.replicas: 1 -> 3`, in which long values are cut.
 func (c Change) String() string { return changes.Change(c).String() }
 
 // Diff returns what replacing live with desired would change. It is blind to the
@@ -43,23 +43,13 @@ func (c Change) String() string { return changes.Change(c).String() }
 // As in [Update], a label, annotation or finalizer that only live has would be
 // removed: copy those that belong to others into desired first. The error is Invalid
 // if the server would refuse desired for any reason but [NeedsRecreation].
+//
+// [Explain] also says which pods and claims are affected. For a server-side apply, see package patch.
 func Diff[T runtime.Object](desired, live T, opts ...Option) (Changes, error) {
-	req, err := request.New(request.Update, desired, live, options.Apply(opts))
-	if err != nil {
-		return Changes{}, err
-	}
-	found, err := diff.Of(req)
-	if err != nil {
-		return Changes{}, err
-	}
-	result := Changes{Fields: lists.Map(found.Fields, func(c changes.Change) Change { return Change(c) }), Effect: InPlace}
-	switch {
-	case len(found.Fields) == 0:
-		result.Effect = NoChange
-	case len(found.Frozen) > 0:
-		result.Effect = NeedsRecreation
-	case found.Rolls:
-		result.Effect = RollsPods
-	}
-	return result, nil
+	outcome, err := explain(request.Update, diff.Of, desired, live, opts)
+	return outcome.Changes, err
+}
+
+func exportChanges(found []changes.Change) []Change {
+	return lists.Map(found, func(c changes.Change) Change { return Change(c) })
 }

@@ -1,22 +1,25 @@
-// Package diff works out what replacing a live object would change.
+// Package diff works out what a write, or a new release, would change.
 package diff
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-// Result is what an update would do.
+// Result is what a write would do.
 type Result struct {
 	Fields []changes.Change
-	// Frozen are the paths that differ and cannot change.
+	// Frozen are the paths that differ and cannot change. If there are any, the
+	// consequences are those of deleting the object and creating it again.
 	Frozen []string
+	// Rolling are the paths whose change makes the controller replace pods.
+	Rolling []string
 	rules.Consequences
 }
 
@@ -25,16 +28,15 @@ type Result struct {
 func Of(r *request.Request) (Result, error) {
 	ignoreServerMetadata(r)
 	creation := request.Request{Op: request.Create, Object: r.Object.DeepCopy(), Options: r.Options}
-	kind, desired, live := &r.Object.Kind.Rules, r.Object.Typed, r.Old.Typed
+	desired, live := r.Object.Typed, r.Old.Typed
 	meta.Inherit(&meta.Of(desired).Annotations, live.GetAnnotations(), corev1.LastAppliedConfigAnnotation)
-	kind.Inherit(desired, live)
+	r.Object.Kind.Rules.Inherit(desired, live)
 
-	errs := r.Validate()
-	result := Result{Frozen: r.Collector().Frozen}
+	errs, c := r.Validate(), r.Collector()
 	if desired.GetName() != live.GetName() {
-		result.Frozen = append(result.Frozen, "metadata.name")
+		c.Frozen = append(c.Frozen, "metadata.name")
 	}
-	if len(result.Frozen) > 0 {
+	if len(c.Frozen) > 0 {
 		errs = creation.Validate()
 	}
 	if len(errs) > 0 {
@@ -42,9 +44,31 @@ func Of(r *request.Request) (Result, error) {
 	}
 
 	r.Store()
-	result.Fields = Fields(r)
-	result.Consequences = kind.Consequences(r.Collector(), desired, live)
+	result := Result{Fields: Fields(r.Old, r.Object), Frozen: c.Frozen}
+	if len(result.Fields) > 0 {
+		result.Consequences = r.Object.Kind.Rules.Consequences(c, desired, live)
+		result.Rolling = pathsWithin(result.RolledBy, result.Fields)
+	}
 	return result, nil
+}
+
+// OfCreation runs a create, whose fields all differ from an empty object's.
+func OfCreation(r *request.Request) (Result, error) {
+	if _, err := r.Admit(); err != nil {
+		return Result{}, err
+	}
+	kind := r.Object.Kind
+	return Result{
+		Fields:       Fields(kinds.Object{Kind: kind, Typed: kind.New()}, r.Object),
+		Consequences: kind.Rules.Consequences(r.Collector(), r.Object.Typed, nil),
+	}, nil
+}
+
+// OfDeletion returns what goes with an object. It does not change live.
+func OfDeletion(live kinds.Object, opts *options.Set) rules.Consequences {
+	c, stored := opts.Collector(), live.DeepCopy().Typed
+	live.Kind.Rules.Default(&c.Features, stored)
+	return live.Kind.Rules.Consequences(&c, nil, stored)
 }
 
 // ignoreServerMetadata clears what a desired object has from being read from a
@@ -57,23 +81,20 @@ func ignoreServerMetadata(r *request.Request) {
 	desired.UID, desired.DeletionTimestamp, desired.DeletionGracePeriodSeconds = "", nil, nil
 }
 
-// Fields lists where the request's object differs from its old one, in what an author decides.
-func Fields(r *request.Request) []changes.Change {
-	var differ changes.Differ
-	obj, old := r.Object, r.Old
-	changes.Compare(&differ, field.NewPath("metadata"), clientMetadata(old.Typed), clientMetadata(obj.Typed))
-	if compare := obj.Kind.Rules.Compare; compare != nil {
-		compare(&differ, obj.Typed, old.Typed)
-	} else {
-		differ.CompareContent(old.Typed, obj.Typed)
+// pathsWithin returns the paths of the changes at or below path. If there is none, as
+// when only a quantity's spelling differs, it returns path itself.
+func pathsWithin(path string, fields []changes.Change) []string {
+	if path == "" {
+		return nil
 	}
-	differ.CompareNewer("spec", old.Newer, obj.Newer)
-	return differ.Changes
-}
-
-func clientMetadata(obj metav1.Object) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Name: obj.GetName(), Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
-		OwnerReferences: obj.GetOwnerReferences(), Finalizers: obj.GetFinalizers(),
+	var paths []string
+	for _, change := range fields {
+		if change.Within(path) {
+			paths = append(paths, change.Path)
+		}
 	}
+	if paths == nil {
+		return []string{path}
+	}
+	return paths
 }

@@ -16,7 +16,7 @@ import (
 // Copy returns a deep copy of a caller's object, of any kind in the table, typed or
 // unstructured. An error is a BadRequest.
 func Copy(obj runtime.Object, opts *options.Set) (kinds.Object, error) {
-	if value := reflect.ValueOf(obj); !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil()) {
+	if IsNil(obj) {
 		return kinds.Object{}, BadRequest("the object is nil")
 	}
 	if obj, ok := obj.(*unstructured.Unstructured); ok {
@@ -32,6 +32,12 @@ func Copy(obj runtime.Object, opts *options.Set) (kinds.Object, error) {
 		return kinds.Object{}, BadRequest("the object says that it is %q of %q: use %q of %q", stated.Kind, stated.APIVersion, kind.Kind, kind.GroupVersion())
 	}
 	return kind.Copy(obj, opts), nil
+}
+
+// IsNil is true for a nil pointer too.
+func IsNil(obj runtime.Object) bool {
+	value := reflect.ValueOf(obj)
+	return !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil())
 }
 
 func fromUnstructured(obj *unstructured.Unstructured, opts options.Set) (kinds.Object, error) {

@@ -1,7 +1,39 @@
 package rules
 
-// Consequences is what a controller does after an update.
+// Consequences is what a write does to the pods and claims of an object.
 type Consequences struct {
-	// Rolls is set if it replaces running pods.
-	Rolls bool
+	// RolledBy is the path under which a change makes the controller replace running
+	// pods, or "" if it replaces none.
+	RolledBy string
+
+	Created, Replaced, Deleted Group
+	DestroyedClaims            Group
+	// GrownClaims is set if larger claim templates are all that keeps the server from taking the update.
+	GrownClaims Group
+}
+
+// Group is some pods or claims.
+type Group struct {
+	Count int64
+	// Names are those of the first [MaxNames], if names can be foreseen.
+	Names []string
+}
+
+// MaxNames bounds a group's memory: a set can ask for two billion pods.
+const MaxNames = 100
+
+// Add adds count members, and asks for the names that there is room for.
+func (g *Group) Add(count int64, name func(i int64) string) {
+	for i := int64(0); i < count && len(g.Names) < MaxNames; i++ {
+		g.Names = append(g.Names, name(i))
+	}
+	g.Count += max(count, 0)
+}
+
+// One returns the group of one object.
+func One(name string) Group { return Group{Count: 1, Names: []string{name}} }
+
+// Scaling returns what becomes of pods without fixed names when their number changes.
+func Scaling(from, to int32) Consequences {
+	return Consequences{Created: Group{Count: int64(max(to-from, 0))}, Deleted: Group{Count: int64(max(from-to, 0))}}
 }

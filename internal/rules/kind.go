@@ -65,8 +65,12 @@ type Kind[P any] struct {
 	Inherit func(desired, live P)
 	// Compare replaces a diff's comparison of all but the metadata and the status.
 	Compare func(d *changes.Differ, desired, live P)
-	// Consequences says what the controller does once obj, as stored, has replaced old.
+	// Consequences says what follows once obj, as stored, has replaced old: by a deletion
+	// and a create if c has frozen paths. For a deletion alone, obj is nil.
 	Consequences func(c *report.Collector, obj, old P) Consequences
+	// RollsOnUpgrade reports whether pods are replaced though nothing is written, because
+	// the cluster to reads what from has stored in its own way.
+	RollsOnUpgrade func(from, to *report.Collector, stored, read P) bool
 }
 
 // Status is what the server does with an update of the status subresource. The spec

@@ -40,7 +40,12 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 			if k.Consequences == nil {
 				return Consequences{}
 			}
-			return k.Consequences(c, obj.(P), old.(P))
+			typed, _ := obj.(P)
+			typedOld, _ := old.(P)
+			return k.Consequences(c, typed, typedOld)
+		},
+		RollsOnUpgrade: func(from, to *report.Collector, stored, read Object) bool {
+			return k.RollsOnUpgrade != nil && k.RollsOnUpgrade(from, to, stored.(P), read.(P))
 		},
 	}
 	if k.Pods != nil {

@@ -18,14 +18,15 @@ import (
 // StatefulSet returns the rules of that kind.
 func StatefulSet() rules.Kind[*statefulset.StatefulSet] {
 	return rules.Kind[*statefulset.StatefulSet]{
-		Meta:         meta.Kind{Name: meta.Label, Namespaced: true, Generations: true, FixedName: true}.Always,
-		AsSent:       true,
-		Default:      readStatefulSet,
-		Prepare:      prepareStatefulSet,
-		Validate:     validateStatefulSet,
-		Warn:         warnStatefulSet,
-		Breaches:     statefulSetBreaches,
-		Consequences: statefulSetConsequences,
+		Meta:           meta.Kind{Name: meta.Label, Namespaced: true, Generations: true, FixedName: true}.Always,
+		AsSent:         true,
+		Default:        readStatefulSet,
+		Prepare:        prepareStatefulSet,
+		Validate:       validateStatefulSet,
+		Warn:           warnStatefulSet,
+		Breaches:       statefulSetBreaches,
+		Consequences:   statefulSetConsequences,
+		RollsOnUpgrade: statefulSetRollsOnUpgrade,
 		Pods: func(set *statefulset.StatefulSet) rules.Pods {
 			return rules.Pods{Field: "spec.template", Template: &set.Spec.Template, Selector: set.Spec.Selector}
 		},

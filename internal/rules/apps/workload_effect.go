@@ -1,0 +1,68 @@
+package apps
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+)
+
+func replicaSetConsequences(c *report.Collector, set, live *appsv1.ReplicaSet) rules.Consequences {
+	replicas := func(s *appsv1.ReplicaSet) int32 {
+		if s == nil {
+			return 0
+		}
+		return *s.Spec.Replicas
+	}
+	// A new template is only for the pods to come.
+	return replacing(replicas(live), replicas(set), len(c.Frozen) > 0)
+}
+
+func deploymentConsequences(c *report.Collector, d, live *appsv1.Deployment) rules.Consequences {
+	switch {
+	case live == nil:
+		return rules.Scaling(0, *d.Spec.Replicas)
+	case d == nil:
+		return rules.Scaling(*live.Spec.Replicas, 0)
+	}
+	result := replacing(*live.Spec.Replicas, *d.Spec.Replicas, len(c.Frozen) > 0)
+	staying := min(*live.Spec.Replicas, *d.Spec.Replicas)
+	switch {
+	case len(c.Frozen) > 0 || d.Spec.Paused || staying == 0:
+	// This controller compares by value: to it, 1Gi is 1073741824.
+	case len(rules.Changes(c, report.Root("spec").Child("template"), &d.Spec.Template, &live.Spec.Template)) > 0:
+		result.RolledBy, result.Replaced.Count = "spec.template", int64(staying)
+	case live.Spec.Paused && live.Status.UpdatedReplicas < live.Status.Replicas:
+		result.RolledBy, result.Replaced.Count = "spec.paused", int64(min(staying, live.Status.Replicas-live.Status.UpdatedReplicas))
+	}
+	return result
+}
+
+// daemonSetConsequences counts pods by the status, since their number depends on the nodes.
+func daemonSetConsequences(c *report.Collector, set, live *appsv1.DaemonSet) (result rules.Consequences) {
+	if live == nil {
+		return result
+	}
+	running, outdated := live.Status.CurrentNumberScheduled, live.Status.CurrentNumberScheduled-live.Status.UpdatedNumberScheduled
+	switch {
+	case set == nil:
+		result.Deleted.Count = int64(running)
+	case len(c.Frozen) > 0:
+		result.Replaced.Count = int64(running)
+	case set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType:
+	case len(rules.Changes(c, report.Root("spec").Child("template"), &set.Spec.Template, &live.Spec.Template)) > 0:
+		result.RolledBy, result.Replaced.Count = "spec.template", int64(running)
+	case live.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType && outdated > 0:
+		result.RolledBy, result.Replaced.Count = "spec.updateStrategy", int64(outdated)
+	}
+	return result
+}
+
+// replacing is [rules.Scaling] for a write that may also replace the pods that stay.
+func replacing(from, to int32, all bool) rules.Consequences {
+	result := rules.Scaling(from, to)
+	if all {
+		result.Replaced.Count = int64(min(from, to))
+	}
+	return result
+}
