@@ -1,6 +1,6 @@
-// Package ctrlfake makes controller-runtime's fake client default and reject
-// Endpoints, StatefulSets and FlowSchemas as the API server of Kubernetes 1.34
-// does. [github.com/kuberules/kuberules/fakeclient] lists what that covers.
+// Package ctrlfake makes controller-runtime's fake client default and reject objects as
+// an API server does. [github.com/kuberules/kuberules/fakeclient] lists what that
+// covers, and has the options for warnings.
 package ctrlfake
 
 import (
@@ -9,11 +9,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
@@ -26,140 +21,96 @@ import (
 // To add interceptors of your own, wrap the built client in [interceptor.NewClient].
 //
 // An accepted write leaves the stored form in the caller's object, and a refused
-// one leaves it as it was. Objects may be typed, unstructured or, for a patch,
-// metadata only. The options apply to every write, except that the namespace is
-// the object's.
+// one leaves it as it was. Objects may be typed, unstructured or, for a patch or a
+// delete, metadata only. The options apply to every write, except that the namespace
+// is the object's.
 func Interceptors(opts ...admission.Option) interceptor.Funcs {
 	i := interceptors{server.New(opts)}
-	return interceptor.Funcs{
+	funcs := interceptor.Funcs{
 		Create:            i.create,
 		Update:            i.update,
 		Patch:             i.patch,
 		Apply:             i.apply,
+		Delete:            i.delete,
+		SubResourceGet:    i.getSubresource,
 		SubResourceUpdate: i.updateSubresource,
 		SubResourcePatch:  i.patchSubresource,
 	}
+	i.interceptSubresourceApply(&funcs)
+	return funcs
 }
 
 type interceptors struct{ server *server.Server }
 
 func (i interceptors) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
-	call, ok := newCall(ctx, c, obj, "")
-	if !ok {
-		return c.Create(ctx, obj, opts...)
-	}
-	options := new(client.CreateOptions).ApplyOptions(opts)
-	call.request.Options = metav1.PatchOptions{DryRun: options.DryRun, FieldManager: options.FieldManager}
-	return call.send(i.server.Create, obj)
+	return i.route(ctx, c, obj, "", func() error { return c.Create(ctx, obj, opts...) }, func(call *call) error {
+		o := new(client.CreateOptions).ApplyOptions(opts).AsCreateOptions()
+		call.Options = metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
+		return call.send(i.server.Create, obj)
+	})
 }
 
 func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.UpdateOption) error {
-	call, ok := newCall(ctx, c, obj, "")
-	if !ok {
-		return c.Update(ctx, obj, opts...)
-	}
-	options := new(client.UpdateOptions).ApplyOptions(opts)
-	call.request.Options = metav1.PatchOptions{DryRun: options.DryRun, FieldManager: options.FieldManager}
-	return call.send(i.server.Update, obj)
+	return i.route(ctx, c, obj, "", func() error { return c.Update(ctx, obj, opts...) }, func(call *call) error {
+		call.Options = fromUpdate(new(client.UpdateOptions).ApplyOptions(opts).AsUpdateOptions())
+		return call.send(i.server.Update, obj)
+	})
 }
 
 func (i interceptors) updateSubresource(ctx context.Context, c client.Client, name string, obj client.Object, opts ...client.SubResourceUpdateOption) error {
-	call, ok := newCall(ctx, c, obj, name)
-	if !ok {
-		return c.SubResource(name).Update(ctx, obj, opts...)
-	}
-	options := new(client.SubResourceUpdateOptions).ApplyOptions(opts)
-	if name == server.Scale && options.SubResourceBody == nil {
-		return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")
-	}
-	call.request.Options = metav1.PatchOptions{DryRun: options.DryRun, FieldManager: options.FieldManager}
-	return call.send(i.server.Update, cmp.Or(options.SubResourceBody, obj))
+	return i.route(ctx, c, obj, name, func() error { return c.SubResource(name).Update(ctx, obj, opts...) }, func(call *call) error {
+		options := new(client.SubResourceUpdateOptions).ApplyOptions(opts)
+		if name == server.Scale && options.SubResourceBody == nil {
+			return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")
+		}
+		call.Options = fromUpdate(options.AsUpdateOptions())
+		return call.send(i.server.Update, cmp.Or(options.SubResourceBody, obj))
+	})
+}
+
+func fromUpdate(o *metav1.UpdateOptions) metav1.PatchOptions {
+	return metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
 }
 
 func (i interceptors) patch(ctx context.Context, c client.WithWatch, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
-	call, ok := newCall(ctx, c, obj, "")
-	if !ok {
-		return c.Patch(ctx, obj, patch, opts...)
+	if server.IsNil(patch) {
+		return server.Nil("patch")
 	}
-	call.request.Options = *new(client.PatchOptions).ApplyOptions(opts).AsPatchOptions()
-	return call.sendPatch(i.server.Patch, obj, patch)
+	return i.route(ctx, c, obj, "", func() error { return c.Patch(ctx, obj, patch, opts...) }, func(call *call) error {
+		call.Options = *new(client.PatchOptions).ApplyOptions(opts).AsPatchOptions()
+		return call.sendPatch(i.server.Patch, obj, patch)
+	})
 }
 
 func (i interceptors) patchSubresource(ctx context.Context, c client.Client, name string, obj client.Object, patch client.Patch, opts ...client.SubResourcePatchOption) error {
-	call, ok := newCall(ctx, c, obj, name)
-	if !ok {
-		return c.SubResource(name).Patch(ctx, obj, patch, opts...)
+	if server.IsNil(patch) {
+		return server.Nil("patch")
 	}
-	options := new(client.SubResourcePatchOptions).ApplyOptions(opts)
-	call.request.Options = *options.AsPatchOptions()
-	return call.sendPatch(i.server.Patch, cmp.Or(options.SubResourceBody, obj), patch)
+	return i.route(ctx, c, obj, name, func() error { return c.SubResource(name).Patch(ctx, obj, patch, opts...) }, func(call *call) error {
+		options := new(client.SubResourcePatchOptions).ApplyOptions(opts)
+		call.Options = *options.AsPatchOptions()
+		return call.sendPatch(i.server.Patch, cmp.Or(options.SubResourceBody, obj), patch)
+	})
 }
 
-func (i interceptors) apply(ctx context.Context, c client.WithWatch, config runtime.ApplyConfiguration, opts ...client.ApplyOption) error {
-	obj := new(unstructured.Unstructured)
-	data, err := json.Marshal(config)
-	if err == nil {
-		err = json.Unmarshal(data, &obj.Object)
-	}
-	call, ok := newCall(ctx, c, obj, "")
-	if err != nil || !ok {
-		return c.Apply(ctx, config, opts...)
-	}
-	call.request.Options = *new(client.ApplyOptions).ApplyOptions(opts).AsPatchOptions()
-	if err := call.sendPatch(i.server.Patch, obj, client.RawPatch(types.ApplyPatchType, data)); err != nil {
+func (i interceptors) delete(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteOption) error {
+	return i.route(ctx, c, obj, "", func() error { return c.Delete(ctx, obj, opts...) }, func(call *call) error {
+		o := new(client.DeleteOptions).ApplyOptions(opts).AsDeleteOptions()
+		call.Options.DryRun, call.Preconditions = o.DryRun, o.Preconditions
+		_, err := i.server.Delete(call.store, call.Request)
 		return err
-	}
-	return server.Into(obj, config)
+	})
 }
 
-// A call is a request and the store that it is for.
-type call struct {
-	store   store
-	request server.Request
-}
-
-// newCall reports false for an object that is left to the fake.
-func newCall(ctx context.Context, c client.Client, obj client.Object, subresource string) (*call, bool) {
-	kind, err := c.GroupVersionKindFor(obj)
-	if err != nil || !server.Serves(kind) {
-		return nil, false
+func (i interceptors) getSubresource(ctx context.Context, c client.Client, name string, obj, into client.Object, opts ...client.SubResourceGetOption) error {
+	if server.IsNil(into) {
+		return server.Nil("subresource")
 	}
-	return &call{
-		store:   store{ctx: ctx, client: c, kind: kind},
-		request: server.Request{Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), Subresource: subresource},
-	}, true
-}
-
-type verb func(server.Store, server.Request) (*unstructured.Unstructured, error)
-
-func (c *call) send(verb verb, body client.Object) (err error) {
-	if _, partial := body.(*metav1.PartialObjectMetadata); partial {
-		return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
-	}
-	if c.request.Object, err = server.Unstructured(body, c.request.BodyKind()); err != nil {
-		return err
-	}
-	return c.answerInto(verb, body)
-}
-
-func (c *call) sendPatch(verb verb, body client.Object, patch client.Patch) (err error) {
-	c.request.PatchType = patch.Type()
-	if c.request.Patch, err = patch.Data(body); err != nil {
-		return err
-	}
-	return c.answerInto(verb, body)
-}
-
-func (c *call) answerInto(verb verb, body client.Object) error {
-	c.store.manager = client.FieldOwner(c.request.Options.FieldManager)
-	answer, err := verb(c.store, c.request)
-	if err != nil {
-		return err
-	}
-	switch body.(type) {
-	case runtime.Unstructured, *metav1.PartialObjectMetadata:
-	default:
-		answer.SetGroupVersionKind(schema.GroupVersionKind{}) // as the fake's Get leaves it
-	}
-	return server.Into(answer, body)
+	fake := func() error { return c.SubResource(name).Get(ctx, obj, into, opts...) }
+	return i.route(ctx, c, obj, name, fake, func(call *call) error {
+		if name != server.Scale {
+			return fake()
+		}
+		return call.answerInto(i.server.GetScale, into)
+	})
 }

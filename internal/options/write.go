@@ -9,6 +9,8 @@ type Write struct {
 	// Merged tells a diff that the desired object is the outcome of an apply, which lacks
 	// nothing of the live one by oversight.
 	Merged bool
+	// Fakes is what the options of the module fakeclient have set. Its type cannot be named here.
+	Fakes any
 }
 
 // The subresources that can be written.

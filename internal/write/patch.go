@@ -51,6 +51,9 @@ func (w *Write) patched() (kinds.Object, error) {
 	if err != nil {
 		return obj, w.undecodable(err)
 	}
+	if stated := kinds.TypeMeta(obj.Typed).GroupVersionKind(); stated != w.version {
+		return obj, request.BadRequest("the patch changes the apiVersion to %q: leave it as it is", stated.GroupVersion())
+	}
 	w.ignored = append(w.ignored, w.old.Unknown...)
 	return obj, w.track(obj)
 }
@@ -134,8 +137,6 @@ func (w *Write) decode(data []byte) (kinds.Object, error) {
 		return obj, err
 	case obj.Kind != w.kind:
 		return obj, fmt.Errorf("the result is no %s of %s: leave apiVersion and kind as they are", w.kind.Kind, w.version.GroupVersion())
-	case !w.creates():
-		*kinds.TypeMeta(obj.Typed) = *kinds.TypeMeta(w.old.Typed)
 	}
 	return obj, nil
 }

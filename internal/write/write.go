@@ -76,6 +76,9 @@ func (w *Write) request() (*request.Request, error) {
 	if err := w.checkPreconditions(obj.Typed); err != nil {
 		return nil, err
 	}
+	if w.Type != "" && !w.creates() {
+		*kinds.TypeMeta(obj.Typed) = *kinds.TypeMeta(w.old.Typed) // which a typed client leaves empty
+	}
 	obj.Typed.SetManagedFields(w.entries)
 	obj.Unknown = append(obj.Unknown, w.ignored...)
 	return request.Of(w.operation(), obj, w.old, w.Options)

@@ -8,11 +8,22 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kuberules/kuberules/internal/write"
 )
+
+// IsNil reports whether an argument is nil, or a nil pointer.
+func IsNil(argument any) bool { return write.IsNil(argument) }
+
+// Nil returns the error for such an argument.
+func Nil(argument string) error { return badRequest("the %s is nil", argument) }
 
 // Unstructured returns obj as a real client would send it. Typed objects need not
 // state their kind; one that does not is given kind.
 func Unstructured(obj any, kind schema.GroupVersionKind) (*unstructured.Unstructured, error) {
+	if IsNil(obj) {
+		return nil, Nil("object")
+	}
 	result := new(unstructured.Unstructured)
 	data, err := json.Marshal(obj)
 	if err == nil {
@@ -20,9 +31,6 @@ func Unstructured(obj any, kind schema.GroupVersionKind) (*unstructured.Unstruct
 	}
 	if err != nil {
 		return nil, badRequest("the object is not JSON: %v", err)
-	}
-	if result.Object == nil {
-		return nil, badRequest("the object is nil")
 	}
 	if _, loose := obj.(runtime.Unstructured); !loose || result.GetKind() == "" {
 		result.SetGroupVersionKind(kind)

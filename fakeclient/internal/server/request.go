@@ -2,57 +2,28 @@ package server
 
 import (
 	"fmt"
+	"net/http"
+	"slices"
 
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
 )
 
 // The subresources that are served.
 const (
-	Status = "status"
-	Scale  = "scale"
+	Status = options.Status
+	Scale  = options.Scale
 )
 
-const (
-	kindEndpoints   = "Endpoints"
-	kindStatefulSet = "StatefulSet"
-	kindFlowSchema  = "FlowSchema"
-)
-
-// KindOf returns the kind of a resource, and whether it is one of the three.
-func KindOf(resource schema.GroupVersionResource) (schema.GroupVersionKind, bool) {
-	var kind string
-	switch resource.GroupVersion().String() {
-	case "v1":
-		kind = kindEndpoints
-	case "apps/v1":
-		kind = kindStatefulSet
-	case flowschema.V1, flowschema.V1beta3, flowschema.V1beta2, flowschema.V1beta1:
-		kind = kindFlowSchema
-	}
-	gvk := resource.GroupVersion().WithKind(kind)
-	return gvk, kind != "" && resourceOf(gvk) == resource
-}
-
-// Serves reports whether kind is one of the three.
-func Serves(kind schema.GroupVersionKind) bool {
-	_, ok := KindOf(resourceOf(kind))
-	return ok
-}
-
-func resourceOf(kind schema.GroupVersionKind) schema.GroupVersionResource {
-	plural, _ := meta.UnsafeGuessKindToResource(kind)
-	return plural
-}
-
-// A Request is one write, less its verb.
+// A Request is one call, less its verb.
 type Request struct {
 	Kind                         schema.GroupVersionKind
 	Namespace, Name, Subresource string
@@ -65,45 +36,75 @@ type Request struct {
 
 	// Options serve for every verb: those of a patch include the others.
 	Options metav1.PatchOptions
+	// Preconditions are those of a delete.
+	Preconditions *metav1.Preconditions
 }
 
-// normalize refuses a request that a real client or server would not route.
-func (r *Request) normalize() error {
-	if r.Kind.Kind == kindFlowSchema {
-		r.Namespace = ""
-	} else if r.Namespace == "" {
-		return badRequest("a request for %s needs a namespace", r.resource())
+// KindOf returns the kind of a resource in the table, or the zero value.
+func KindOf(resource schema.GroupVersionResource) schema.GroupVersionKind {
+	for _, kind := range kinds.All() {
+		if kind.Resource == resource.Resource && slices.Contains(kind.APIVersions, resource.GroupVersion().String()) {
+			return resource.GroupVersion().WithKind(kind.Kind)
+		}
 	}
-	if !r.subresourceExists() {
-		return apierrors.NewNotFound(r.resource(), r.Name+"/"+r.Subresource)
-	}
-	if errs := metavalidation.ValidatePatchOptions(&r.Options, r.PatchType); len(errs) > 0 {
-		return apierrors.NewInvalid(schema.GroupKind{Group: metav1.GroupName, Kind: "Options"}, "", errs)
-	}
-	return nil
+	return schema.GroupVersionKind{}
 }
 
-func (r *Request) subresourceExists() bool {
-	switch r.Subresource {
-	case Status:
-		return r.Kind.Kind != kindEndpoints
-	case Scale:
-		return r.Kind.Kind == kindStatefulSet
-	}
-	return r.Subresource == ""
+// Serves reports whether a request is for the server, and not left to the fake. The other
+// kinds than the core's have subresources that only the fake knows, such as a pod's eviction.
+func (s *Server) Serves(r Request) bool {
+	kind := kinds.Judged(r.typeMeta(), &s.settings)
+	return kind != nil && (kind.Is(kinds.Core) || r.Subresource == "" || r.Subresource == Status || r.Subresource == Scale)
 }
 
-func (r *Request) resource() schema.GroupResource { return resourceOf(r.Kind).GroupResource() }
+// BodyKind returns the kind of the object that the request sends and gets back.
+func (r *Request) BodyKind() schema.GroupVersionKind {
+	if r.Subresource == Scale {
+		return autoscalingv1.SchemeGroupVersion.WithKind("Scale")
+	}
+	return r.Kind
+}
+
+func (r *Request) typeMeta() metav1.TypeMeta {
+	return metav1.TypeMeta{APIVersion: r.Kind.GroupVersion().String(), Kind: r.Kind.Kind}
+}
 
 func (r *Request) isApply() bool { return r.PatchType == types.ApplyPatchType }
 
 func (r *Request) isDryRun() bool { return len(r.Options.DryRun) > 0 }
 
-func (r *Request) conflict(field, sent, stored string) error {
-	return apierrors.NewConflict(r.resource(), r.Name,
+// route refuses a request that a real client would not send, or a real server not pass on.
+func (c *call) route() error {
+	if !c.kind.Namespaced() {
+		c.Namespace = ""
+	} else if c.Namespace == "" {
+		return badRequest("a request for %s needs a namespace", c.resource())
+	}
+	if !c.kind.Serves(c.Subresource) {
+		return apierrors.NewNotFound(c.resource(), c.Name+"/"+c.Subresource)
+	}
+	if errs := metavalidation.ValidatePatchOptions(&c.Options, c.PatchType); len(errs) > 0 {
+		return apierrors.NewInvalid(schema.GroupKind{Group: metav1.GroupName, Kind: "Options"}, "", errs)
+	}
+	return nil
+}
+
+func (c *call) resource() schema.GroupResource {
+	return schema.GroupResource{Group: c.kind.Group, Resource: c.kind.Resource}
+}
+
+func (c *call) conflict(field, sent, stored string) error {
+	return apierrors.NewConflict(c.resource(), c.Name,
 		fmt.Errorf("the request has the %s %q and the stored object %q: get the object again", field, sent, stored))
 }
 
 func badRequest(format string, args ...any) error {
 	return apierrors.NewBadRequest(fmt.Sprintf(format, args...))
+}
+
+func unsupported(patchType types.PatchType) error {
+	return &apierrors.StatusError{ErrStatus: metav1.Status{
+		Status: metav1.StatusFailure, Code: http.StatusUnsupportedMediaType, Reason: metav1.StatusReasonUnsupportedMediaType,
+		Message: fmt.Sprintf("%q is not a known type of patch", patchType),
+	}}
 }

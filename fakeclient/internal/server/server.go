@@ -1,6 +1,6 @@
-// Package server answers writes to the three kinds on top of a fake client's
-// store. It adds to package admission what takes state: names, uids, conflicts,
-// patches and field ownership.
+// Package server answers calls for the kinds of the table on top of a fake client's
+// store. It adds to package patch what takes state or a clock: names, uids, times, and
+// whether an object exists.
 //
 // A write is worked out in full before the store is touched, so a refusal or a
 // dry run leaves no trace in it.
@@ -10,209 +10,106 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/rand"
-	"k8s.io/apimachinery/pkg/util/uuid"
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/validation"
 )
 
-// A Store holds the objects of one kind for one request. It counts their
-// resourceVersion, and may change the objects that it is given.
+// A Store holds the objects of one kind for one request. It counts their resourceVersion,
+// and may change the objects that it is given. Its writes return what Get then would.
 type Store interface {
 	Get(namespace, name string) (*unstructured.Unstructured, error)
-	Create(*unstructured.Unstructured) error
-	Update(*unstructured.Unstructured) error
-	UpdateStatus(*unstructured.Unstructured) error
-	// SetManagedFields writes an object of which nothing else has changed.
-	SetManagedFields(*unstructured.Unstructured) error
+	Create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error)
+	// Update replaces all of old, its status and its deletionTimestamp too.
+	Update(obj, old *unstructured.Unstructured) (*unstructured.Unstructured, error)
+	// Remove takes old away, once its finalizers are gone.
+	Remove(old *unstructured.Unstructured) error
+	// TracksOwners reports whether the fake has managedFields of its own accord.
+	TracksOwners() bool
 }
 
-// A Server belongs to one fake client. Its methods return the object as it is
-// stored afterwards, and are safe for concurrent use.
+// A Verb is a method of [Server]. It returns the object as it is stored afterwards.
+type Verb func(Store, Request) (*unstructured.Unstructured, error)
+
+// A Server belongs to one fake client. It is safe for concurrent use.
 type Server struct {
-	opts []admission.Option
+	opts     []admission.Option
+	settings options.Set
 
 	mu sync.Mutex // held from the read of an object to its write
 	// owners stands in for managedFields, which some fakes do not keep or show.
-	owners map[identity][]metav1.ManagedFieldsEntry
+	owners map[place]ownership
 }
 
-// New returns a server that passes opts to package admission.
+type place struct {
+	kind            schema.GroupVersionKind
+	namespace, name string
+}
+
+type ownership struct {
+	// uid tells an object from an earlier one in its place.
+	uid     types.UID
+	entries []metav1.ManagedFieldsEntry
+}
+
+// New returns a server that passes opts to package patch.
 func New(opts []admission.Option) *Server {
-	return &Server{opts: slices.Clone(opts), owners: map[identity][]metav1.ManagedFieldsEntry{}}
+	return &Server{opts: slices.Clone(opts), settings: options.Apply(opts), owners: map[place]ownership{}}
 }
 
-// Create answers a POST.
-func (s *Server) Create(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(w *write) (*unstructured.Unstructured, error) {
-		if r.Object.GetResourceVersion() != "" {
-			return nil, badRequest("a new object has no resourceVersion: remove it")
-		}
-		return w.create(r.Object)
-	})
-}
-
-// Update answers a PUT.
-func (s *Server) Update(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(w *write) (*unstructured.Unstructured, error) {
-		err := w.load()
-		if apierrors.IsNotFound(err) && r.Kind.Kind == kindEndpoints {
-			return w.create(r.Object) // the only one of the three that a PUT creates
-		}
-		if err != nil {
-			return nil, err
-		}
-		if uid := r.Object.GetUID(); uid != "" && uid != w.old.GetUID() {
-			return nil, r.conflict("uid", string(uid), string(w.old.GetUID()))
-		}
-		if r.Subresource == Scale {
-			return w.scale(r.Object)
-		}
-		return w.update(r.Object)
-	})
-}
-
-// Patch answers a PATCH, which includes a server-side apply.
-func (s *Server) Patch(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(w *write) (*unstructured.Unstructured, error) {
-		err := w.load()
-		creates := apierrors.IsNotFound(err) && r.isApply() && r.Subresource == ""
-		if err != nil && !creates {
-			return nil, err
-		}
-		if r.Subresource == Scale {
-			return w.patchScale()
-		}
-		obj, err := w.patched()
-		switch {
-		case err != nil:
-			return nil, err
-		case obj.GetName() != r.Name:
-			return nil, badRequest("the request is for %q, and the patched object is called %q", r.Name, obj.GetName())
-		case obj.GroupVersionKind() != r.Kind:
-			return nil, badRequest("the request is for %q, and the patched object is %q", r.Kind, obj.GroupVersionKind())
-		case creates:
-			return w.create(obj)
-		}
-		return w.update(obj)
-	})
-}
-
-func (s *Server) serve(store Store, r Request, verb func(*write) (*unstructured.Unstructured, error)) (*unstructured.Unstructured, error) {
-	if err := r.normalize(); err != nil {
-		return nil, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return verb(&write{Request: r, server: s, store: store})
-}
-
-// write is a request under way.
-type write struct {
+// call is a request under way.
+type call struct {
 	Request
 	server *Server
 	store  Store
-	old    *unstructured.Unstructured // nil if there is none
-	// applied is who owns which field once an apply has been merged.
-	applied []metav1.ManagedFieldsEntry
+	kind   *kinds.Kind
+
+	// shown is the stored object as the store has it, and old is that with its owners.
+	// Both are nil if there is none.
+	shown, old *unstructured.Unstructured
+	warnings   []validation.Warning
 }
 
-func (w *write) load() error {
-	if w.Name == "" {
-		return badRequest("a request to change one of %s needs a name", w.resource())
+// serve runs a request that the server [Server.Serves].
+func (s *Server) serve(store Store, r Request, verb func(*call) (*unstructured.Unstructured, error)) (*unstructured.Unstructured, error) {
+	c := &call{Request: r, server: s, store: store, kind: kinds.Named(r.typeMeta())}
+	if err := c.route(); err != nil {
+		return nil, err
 	}
-	old, err := w.store.Get(w.Namespace, w.Name)
-	if err == nil {
-		w.old = old
-	}
-	return err
+	defer c.announce() // outside the lock, as a listener may use the client
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return verb(c)
 }
 
-func (w *write) admissionOptions() []admission.Option {
-	return append(slices.Clip(w.server.opts), admission.InNamespace(w.Namespace))
-}
-
-func (w *write) create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if obj.GetName() == "" && obj.GetGenerateName() != "" {
-		obj.SetName(w.freeName(obj.GetGenerateName()))
+func (c *call) load() error {
+	if c.Name == "" {
+		return badRequest("a request for one of %s needs a name", c.resource())
 	}
-	result, err := admission.Create(obj, w.admissionOptions()...)
+	shown, err := c.store.Get(c.Namespace, c.Name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	obj = result.Object
-	if w.exists(obj.GetName()) {
-		return nil, apierrors.NewAlreadyExists(w.resource(), obj.GetName())
+	c.shown, c.old = shown, shown
+	if known := c.server.owners[c.place()]; !hasOwners(shown) && known.uid == shown.GetUID() && len(known.entries) > 0 {
+		c.old = shown.DeepCopy()
+		c.old.SetManagedFields(known.entries)
 	}
-	obj.SetUID(uuid.NewUUID())
-	obj.SetCreationTimestamp(metav1.Now())
-	return w.commit(obj, w.store.Create)
+	return nil
 }
 
-func (w *write) exists(name string) bool {
-	_, err := w.store.Get(w.Namespace, name)
-	return err == nil
-}
+func (c *call) place() place { return place{c.Kind, c.Namespace, c.Name} }
 
-func (w *write) freeName(prefix string) string {
-	const suffixLength = 5
-	prefix = prefix[:min(len(prefix), validation.DNS1123LabelMaxLength-suffixLength)]
-	for {
-		if name := prefix + rand.String(suffixLength); !w.exists(name) {
-			return name
-		}
+func hasOwners(obj *unstructured.Unstructured) bool {
+	if obj == nil {
+		return false
 	}
-}
-
-func (w *write) update(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if version := obj.GetResourceVersion(); version != "" && version != w.old.GetResourceVersion() {
-		return nil, w.conflict("resourceVersion", version, w.old.GetResourceVersion())
-	}
-	admit, save := admission.Update[*unstructured.Unstructured], w.store.Update
-	if w.Subresource == Status {
-		admit, save = admission.UpdateStatus[*unstructured.Unstructured], w.store.UpdateStatus
-	}
-	result, err := admit(obj, w.old, w.admissionOptions()...)
-	if err != nil {
-		return nil, err
-	}
-	return w.commit(result.Object, save)
-}
-
-// commit saves an admitted object, unless that would change nothing: controllers
-// count on such a write to raise no event.
-func (w *write) commit(obj *unstructured.Unstructured, save func(*unstructured.Unstructured) error) (*unstructured.Unstructured, error) {
-	if w.isDryRun() {
-		return obj, nil
-	}
-	owners, err := w.ownersAfter(obj)
-	if err != nil {
-		return nil, err
-	}
-	if w.isApply() || len(obj.GetManagedFields()) > 0 {
-		obj.SetManagedFields(owners)
-	}
-	changed := w.old == nil || !equality.Semantic.DeepEqual(withOwners(obj, nil), withOwners(w.old, nil))
-	if changed {
-		if err := save(obj.DeepCopy()); err != nil {
-			return nil, err
-		}
-	}
-	w.server.owners[identityOf(obj)] = owners
-
-	stored, err := w.store.Get(w.Namespace, obj.GetName())
-	switch {
-	case apierrors.IsNotFound(err):
-		return obj, nil // the write removed the last finalizer
-	case err != nil:
-		return nil, err
-	case changed && !w.isApply():
-		return stored, nil
-	}
-	return w.correctOwners(stored, owners)
+	entries, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "managedFields")
+	return entries != nil
 }

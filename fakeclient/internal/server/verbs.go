@@ -1,0 +1,137 @@
+package server
+
+import (
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/patch"
+)
+
+// Create answers a POST.
+func (s *Server) Create(store Store, r Request) (*unstructured.Unstructured, error) {
+	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+		if version := c.Object.GetResourceVersion(); version != "" && version != "0" {
+			return nil, badRequest("a new object has no resourceVersion: remove it")
+		}
+		if c.Name == "" && c.Object.GetGenerateName() != "" {
+			c.Name = c.freeName(c.Object.GetGenerateName())
+			c.Object.SetName(c.Name)
+		}
+		return c.commit(patch.Create(c.Object, c.Options.FieldManager, c.options()...))
+	})
+}
+
+// Update answers a PUT.
+func (s *Server) Update(store Store, r Request) (*unstructured.Unstructured, error) {
+	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+		switch err := c.load(); {
+		case err == nil && c.Subresource == Scale:
+			return c.replaceScale()
+		case err == nil:
+			return c.commit(patch.Update(c.Object, c.old, c.Options.FieldManager, c.options()...))
+		case !apierrors.IsNotFound(err):
+			return nil, err
+		case c.Object.GetUID() != "":
+			return nil, c.conflict("uid", string(c.Object.GetUID()), "")
+		case !c.kind.Is(kinds.CreatedByUpdate) || c.Subresource != "":
+			return nil, err
+		}
+		return c.commit(patch.Create(c.Object, c.Options.FieldManager, c.options()...))
+	})
+}
+
+// Patch answers a PATCH, which includes a server-side apply.
+func (s *Server) Patch(store Store, r Request) (*unstructured.Unstructured, error) {
+	send := patchFunc(r.PatchType)
+	if send == nil {
+		return nil, unsupported(r.PatchType)
+	}
+	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+		err := c.load()
+		if creates := apierrors.IsNotFound(err) && c.isApply() && c.Subresource == ""; err != nil && !creates {
+			return nil, err
+		}
+		return c.commit(send(c.Patch, c.old, c.Options.FieldManager, c.options()...))
+	})
+}
+
+// Delete answers a DELETE. An object with finalizers stays, and is marked.
+func (s *Server) Delete(store Store, r Request) (*unstructured.Unstructured, error) {
+	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+		if err := c.load(); err != nil {
+			return nil, err
+		}
+		wanted := ptr.Deref(c.Preconditions, metav1.Preconditions{})
+		switch uid, version := c.old.GetUID(), c.old.GetResourceVersion(); {
+		case ptr.Deref(wanted.UID, uid) != uid:
+			return nil, c.conflict("uid", string(*wanted.UID), string(uid))
+		case ptr.Deref(wanted.ResourceVersion, version) != version:
+			return nil, c.conflict("resourceVersion", *wanted.ResourceVersion, version)
+		case c.isDryRun():
+			return c.shown, nil
+		case len(c.old.GetFinalizers()) == 0:
+			return c.shown, c.remove()
+		case c.old.GetDeletionTimestamp() != nil:
+			return c.shown, nil
+		}
+		return c.store.Update(terminating(c.shown), c.shown)
+	})
+}
+
+func terminating(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	obj = obj.DeepCopy()
+	obj.SetDeletionTimestamp(ptr.To(metav1.Now()))
+	obj.SetDeletionGracePeriodSeconds(ptr.To[int64](0))
+	if generation := obj.GetGeneration(); generation > 0 {
+		obj.SetGeneration(generation + 1)
+	}
+	return obj
+}
+
+type result = admission.Result[*unstructured.Unstructured]
+
+func patchFunc(t types.PatchType) func([]byte, *unstructured.Unstructured, string, ...admission.Option) (result, error) {
+	switch t {
+	case types.ApplyPatchType:
+		return patch.Apply[*unstructured.Unstructured]
+	case types.MergePatchType:
+		return patch.Merge[*unstructured.Unstructured]
+	case types.StrategicMergePatchType:
+		return patch.Strategic[*unstructured.Unstructured]
+	case types.JSONPatchType:
+		return patch.JSON[*unstructured.Unstructured]
+	}
+	return nil
+}
+
+// options returns the server's, and then the request's.
+func (c *call) options() []admission.Option {
+	return append(slices.Clip(c.server.opts), admission.InNamespace(c.Namespace), func(set *options.Set) {
+		set.Write = options.Write{Force: ptr.Deref(c.Options.Force, false), Subresource: c.Subresource}
+	})
+}
+
+func (c *call) exists(name string) bool {
+	_, err := c.store.Get(c.Namespace, name)
+	return err == nil
+}
+
+func (c *call) freeName(prefix string) string {
+	const suffixLength = 5
+	prefix = prefix[:min(len(prefix), validation.DNS1123LabelMaxLength-suffixLength)]
+	for {
+		if name := prefix + rand.String(suffixLength); !c.exists(name) {
+			return name
+		}
+	}
+}

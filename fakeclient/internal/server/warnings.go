@@ -1,0 +1,53 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/validation"
+)
+
+// A Listener is told of each warning, and of the request that it is for.
+type Listener func(Request, validation.Warning)
+
+// Listen returns the option that adds a listener.
+func Listen(listener Listener) admission.Option {
+	return func(set *options.Set) { set.Write.Fakes = append(listeners(set), listener) }
+}
+
+func listeners(set *options.Set) []Listener {
+	all, _ := set.Write.Fakes.([]Listener)
+	return all
+}
+
+// hear keeps the warnings to announce, and treats unknown fields as the request's fieldValidation says.
+func (c *call) hear(warnings []validation.Warning) error {
+	isUnknown := func(w validation.Warning) bool { return w.Rule == report.UnknownField.Name() }
+	switch first := slices.IndexFunc(warnings, isUnknown); {
+	case first < 0, cmp.Or(c.Options.FieldValidation, metav1.FieldValidationWarn) == metav1.FieldValidationWarn:
+	case c.Options.FieldValidation == metav1.FieldValidationIgnore:
+		warnings = slices.DeleteFunc(warnings, isUnknown)
+	case c.PatchType == "" || c.isApply():
+		return badRequest("fieldValidation is Strict: %v", warnings[first])
+	default:
+		fault := field.Invalid(field.NewPath("patch"), field.OmitValueType{}, "fieldValidation is Strict: "+warnings[first].String())
+		return apierrors.NewInvalid(c.Kind.GroupKind(), c.Name, field.ErrorList{fault})
+	}
+	c.warnings = warnings
+	return nil
+}
+
+func (c *call) announce() {
+	for _, warning := range c.warnings {
+		for _, listener := range listeners(&c.server.settings) {
+			listener(c.Request, warning)
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package fakeclient
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/validation"
+)
+
+// Warning is a warning for a write to a fake, with the object that was written.
+type Warning struct {
+	validation.Warning
+	Kind, Namespace, Name string
+}
+
+// String returns text such as "StatefulSet shop/db: field: message (rule)".
+func (w Warning) String() string {
+	return fmt.Sprintf("%s %s: %v", w.Kind, path.Join(w.Namespace, w.Name), w.Warning)
+}
+
+// OnWarning is an option for [Install] and for ctrlfake.Interceptors. It passes each warning
+// to hear before the write returns, on the writer's goroutine: those of the server, and
+// advice too. [admission.Silence] leaves rules out. The option may be given more than once.
+func OnWarning(hear func(Warning)) admission.Option {
+	if hear == nil {
+		return nil
+	}
+	return server.Listen(func(r server.Request, w validation.Warning) {
+		hear(Warning{Warning: w, Kind: r.Kind.Kind, Namespace: r.Namespace, Name: r.Name})
+	})
+}
+
+// FailOnWarnings is [OnWarning] that fails a test, such as a *testing.T, for each
+// warning. The write goes through all the same.
+func FailOnWarnings(test interface{ Errorf(string, ...any) }) admission.Option {
+	if server.IsNil(test) {
+		return nil
+	}
+	return OnWarning(func(w Warning) { test.Errorf("warning: %v", w) })
+}
