@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/internal/testing/mutate"
@@ -217,7 +218,7 @@ func TestDiffAgreesWithUpdate(t *testing.T) {
 			if refused := err != nil; refused != (diff.Effect == admission.NeedsRecreation) {
 				t.Fatalf("the effect is %q, and the update gives %v", diff.Effect, err)
 			}
-			if old, ok := request.Old.(*appsv1.StatefulSet); ok && pod.Open(&old.Spec.Template) != pod.NoGates {
+			if old, ok := request.Old.(*appsv1.StatefulSet); ok && pod.Gated(new(feature.Set), &old.Spec.Template) {
 				continue // this update may close the gate, and the next then drop a field
 			}
 			if after, afterErr := admission.Diff(request.Object, result.Object); err == nil && afterErr == nil && after.Effect != admission.NoChange {

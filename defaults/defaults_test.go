@@ -16,6 +16,7 @@ import (
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/internal/testing/apitest"
@@ -53,7 +54,7 @@ func TestRecordedDefaults(t *testing.T) {
 		}
 		sent, _, _ := decode.Object(c.Object)
 		stored, _, _ := decode.Object(c.Want.Object)
-		if set, ok := sent.(*statefulset.StatefulSet); ok && pod.Without(&set.Spec.Template, pod.NoGates, false) != &set.Spec.Template {
+		if set, ok := sent.(*statefulset.StatefulSet); ok && pod.Gated(new(feature.Set), &set.Spec.Template) {
 			continue // dropping fields is admission's job, and tested there
 		}
 		if apply(sent); !quantity.DeepEqual(content(stored), content(sent)) {

@@ -24,11 +24,10 @@ func PodTemplate(template *corev1.PodTemplateSpec, path *field.Path, opts ...Opt
 	}
 	set := embedded(opts)
 	c, p := set.Collector(), report.Under(path)
-	template = pod.Without(template, pod.NoGates, true)
-	checker := pod.Checker{Collector: &c}
-	checker.Metadata(p, template)
-	checker.Spec(p, nil, template)
-	pod.AsPod(&c, p, template)
+	pod.AsPrepared(&c, p, template, nil, func(template *corev1.PodTemplateSpec) {
+		pod.Validate(&c, p, pod.Host{}, template, nil)
+		pod.ValidatePods(&c, p, pod.Host{}, template)
+	})
 	return c.Errors
 }
 

@@ -15,12 +15,16 @@ const (
 	// InitResizePolicy lets an init container have a resizePolicy.
 	InitResizePolicy = since * 33
 	// PodHugePages lets a pod's own resources name huge pages.
-	PodHugePages = since * 34
+	PodHugePages = since * 33
+	// PodResourcesInPart lets a pod's own resources leave out a request that its containers have, and holds their limits of huge pages against the pod's.
+	PodResourcesInPart = since * 34
+	// AppArmorMismatchWarning warns of an AppArmor annotation that differs from the pod's profile.
+	AppArmorMismatchWarning = since * 34
 	// WindowsPodResourcesRefused refuses resources for a Windows pod as a whole.
 	WindowsPodResourcesRefused = since * 34
 	// UserNamespaceDevicesRefused refuses volumeDevices in a pod with hostUsers false.
 	UserNamespaceDevicesRefused = since * 34
-	// InitRestartRulesChecked checks the restartPolicyRules of an init container that has no restartPolicy.
+	// InitRestartRulesChecked requires a restartPolicy of an init container that has restartPolicyRules.
 	InitRestartRulesChecked = since * 35
 	// EmptyCSIDriverOnlyRequired no longer calls the missing name of a CSI driver invalid too.
 	EmptyCSIDriverOnlyRequired = since * 35

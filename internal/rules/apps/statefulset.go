@@ -1,11 +1,14 @@
 package apps
 
 import (
+	"cmp"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
@@ -45,21 +48,24 @@ func validateStatefulSet(c *report.Collector, set, old *statefulset.StatefulSet)
 // NewStatefulSetSpec checks the spec of a new set.
 func NewStatefulSetSpec(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
 	setSettings(c, p, spec, steering.AllowedBy(&c.Features))
-	if spec.ServiceName != "" {
-		c.DNSLabel(p.Child("serviceName"), spec.ServiceName)
+	if c.On(feature.ServiceNameChecked) {
+		setServiceName(c, p, spec)
 	}
 	if setSelector(c, p, spec) {
-		setTemplate(c, p, spec, inheritance{})
+		setTemplate(c, p, spec, nil)
 	}
-	setTemplateLimits(c, p.Child("template").Child("spec"), &spec.Template.Spec)
-	for i := range spec.VolumeClaimTemplates {
-		claim.Spec(c, p.Child("volumeClaimTemplates").Index(i).Child("spec"), &spec.VolumeClaimTemplates[i].Spec)
+	pod.ValidateEndless(c, p.Child("template"), &spec.Template)
+	if c.On(feature.StatefulSetTemplatesChecked) {
+		setClaims(c, p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	}
 }
 
 // setSettings checks the fields that steer the controller.
 func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, allowed steering.Allowed) {
-	retention := ptr.Deref(spec.PersistentVolumeClaimRetentionPolicy, statefulset.RetentionPolicy{})
+	var retention statefulset.RetentionPolicy
+	if spec.PersistentVolumeClaimRetentionPolicy != nil && allowed.Retention {
+		retention = *spec.PersistentVolumeClaimRetentionPolicy
+	}
 	steering.Check(c, p, &steering.Settings{
 		Replicas:        ptr.Deref(spec.Replicas, statefulset.DefaultReplicas),
 		MinReadySeconds: spec.MinReadySeconds,
@@ -72,53 +78,52 @@ func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, al
 	}, allowed)
 }
 
-// selector reports whether the selector can be read. If not, the server does not
+func setServiceName(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
+	if spec.ServiceName != "" {
+		c.DNSLabel(p.Child("serviceName"), spec.ServiceName)
+	}
+}
+
+// setSelector reports whether the selector can be read. If not, the server does not
 // look into the template.
-func setSelector(c *report.Collector, spec *report.Path, s *statefulset.Spec) bool {
-	p, selector := spec.Child("selector"), s.Selector
-	if selector == nil {
-		c.Required(p, "give the labels by which the set finds its pods")
-	} else if len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
-		c.Invalid(p, field.OmitValueType{}, "an empty selector would take every pod in the namespace: give matchLabels")
+func setSelector(c *report.Collector, p *report.Path, spec *statefulset.Spec) bool {
+	if spec.Selector == nil {
+		c.Required(p.Child("selector"), "give the labels by which the set finds its pods")
 	}
-	before := len(c.Errors)
-	if meta.Selector(c, p, selector); len(c.Errors) > before {
-		c.Invalid(p, field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
-		return false
+	readable := validateSelector(c, p, rules.Pods{Template: &spec.Template, Selector: spec.Selector})
+	if !readable {
+		c.Invalid(p.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
 	}
-	if !meta.Selects(selector, s.Template.Labels) {
-		c.Invalid(spec.Child("template").Child("metadata").Child("labels"), field.OmitValueType{}, "the selector does not match these labels: make the two agree")
-	}
-	return true
+	return readable
 }
 
-// inheritance is what the pod template of an update is spared because of the old
-// object. A new object has the zero value.
-type inheritance struct {
-	open     pod.Gates
-	forgiven pod.Legacy
-	// broken is set if the old spec has other faults. Then the server does not look
-	// into the new pod spec at all.
-	broken bool
+// setTemplate checks the pod template. The server does not look into the new pod spec
+// of a set that was broken before, so that one stored by an earlier release can be mended.
+func setTemplate(c *report.Collector, spec *report.Path, set, old *statefulset.Spec) {
+	p, host := spec.Child("template"), setHost(c, set)
+	past := pod.Review(c, p, setHost(c, cmp.Or(old, set)), templateOf(old))
+	if old != nil && (past.Broken || brokenAroundPods(c, old)) {
+		host.SpecUnchecked = true
+	}
+	pod.AsPrepared(c, p, &set.Template, templateOf(old), func(template *corev1.PodTemplateSpec) {
+		past.Validate(c, p, host, template)
+	})
 }
 
-// template checks the pod template, and returns the legacy faults that it has.
-func setTemplate(c *report.Collector, spec *report.Path, s *statefulset.Spec, inherited inheritance) pod.Legacy {
-	p, template := spec.Child("template"), pod.Without(&s.Template, inherited.open, c.ObjectPaths)
-	checker := pod.Checker{Collector: c, Claims: s.VolumeClaimTemplates, OwnIdentity: true, Forgiven: inherited.forgiven}
-	checker.Metadata(p, template)
-	if !inherited.broken {
-		checker.Spec(p, spec.Child("volumeClaimTemplates"), template)
-	}
-	return checker.Seen
+func setHost(c *report.Collector, spec *statefulset.Spec) pod.Host {
+	return pod.Host{Claims: spec.VolumeClaimTemplates, OwnIdentity: true, SpecUnchecked: !c.On(feature.StatefulSetTemplatesChecked)}
 }
 
-// templateLimits checks what a pod may have and a StatefulSet's may not.
-func setTemplateLimits(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {
-	if policy := spec.RestartPolicy; policy != "" && policy != corev1.RestartPolicyAlways {
-		c.Unsupported(p.Child("restartPolicy"), string(policy), `a StatefulSet's pods always restart: use "Always"`)
+// templateOf returns the pod template of a spec that may be nil.
+func templateOf(spec *statefulset.Spec) *corev1.PodTemplateSpec {
+	if spec == nil {
+		return nil
 	}
-	if spec.ActiveDeadlineSeconds != nil {
-		c.Forbidden(p.Child("activeDeadlineSeconds"), "a StatefulSet's pods have no deadline: remove it")
+	return &spec.Template
+}
+
+func setClaims(c *report.Collector, p *report.Path, claims []corev1.PersistentVolumeClaim) {
+	for i := range claims {
+		claim.TemplateSpec(c, p.Index(i).Child("spec"), &claims[i].Spec)
 	}
 }

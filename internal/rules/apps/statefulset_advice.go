@@ -17,12 +17,25 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/meta"
-	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
 // maxSetName leaves room in a label's value for a dash and the revision's hash.
 const maxSetName = names.MaxLabel - len("-") - 10
+
+// adviseSet gives the advice for all but the pod template. old may be nil.
+func adviseSet(c *report.Collector, p *report.Path, set *statefulset.StatefulSet, old *statefulset.Spec) {
+	spec := &set.Spec
+	adviseNames(c, set)
+	adviseServiceName(c, p, spec)
+	adviseRollout(c, p.Child("updateStrategy").Child("rollingUpdate"), set, old)
+	adviseSelector(c, p.Child("selector"), spec.Selector)
+	adviseReleaseLabels(c, p, spec)
+	adviseClaims(c, p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
+	if spec.PersistentVolumeClaimRetentionPolicy != nil && !allowedAfter(&c.Features, old).Retention {
+		c.WarnDropped(p.Child("persistentVolumeClaimRetentionPolicy"), feature.StatefulSetAutoDeletePVC)
+	}
+}
 
 func adviseNames(c *report.Collector, set *statefulset.StatefulSet) {
 	name, p := meta.Name(&set.ObjectMeta), report.Root("metadata").Odd(meta.NameField(&set.ObjectMeta))
@@ -59,7 +72,7 @@ func adviseRollout(c *report.Collector, p *report.Path, set *statefulset.Statefu
 
 	switch limit := rolling.MaxUnavailable; {
 	case limit == nil || *limit == intstr.FromInt32(statefulset.DefaultMaxUnavailable):
-	case !c.On(feature.MaxUnavailableStatefulSet) && maxUnavailableOf(old) == nil:
+	case !allowedAfter(&c.Features, old).MaxUnavailable:
 		c.WarnDropped(p.Child("maxUnavailable"), feature.MaxUnavailableStatefulSet)
 	case limit.Type == intstr.String && replicas > 0:
 		up, errUp := set.MaxUnavailable(statefulset.RoundUp)
@@ -129,19 +142,25 @@ func adviseClaims(c *report.Collector, p *report.Path, claims []corev1.Persisten
 	refusals := c.Scratch()
 	refusals.ObjectPaths = true
 	for i := range claims {
-		template, p := &claims[i], p.Index(i).Child("metadata")
+		template, p := &claims[i], p.Index(i)
 		if seen[template.Name] {
-			c.Warn(report.RepeatedClaim, p.Child("name"), "an earlier template is called %q too, and is never used: rename or remove one", template.Name)
+			c.Warn(report.RepeatedClaim, p.Child("metadata").Child("name"), "an earlier template is called %q too, and is never used: rename or remove one", template.Name)
 		}
 		seen[template.Name] = true
-		claim.Metadata(&refusals, p, &template.ObjectMeta)
+		claim.Metadata(&refusals, p.Child("metadata"), &template.ObjectMeta)
+		claim.AdviseSpec(c, p.Child("spec"), &template.Spec)
+	}
+	if !c.On(feature.StatefulSetTemplatesChecked) {
+		setClaims(&refusals, p, claims)
 	}
 	c.WarnOf(report.ClaimRefused, refusals.Errors, "the server takes the set, and then refuses its claims")
 }
 
-func advisePods(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec) {
-	refusals := c.Scratch()
-	refusals.ObjectPaths = true
-	pod.AsPod(&refusals, p, template, controllerLabels()...)
-	c.WarnOf(report.PodRefused, refusals.Errors, "the server takes the set, and then refuses its pods")
+// adviseServiceName is for the releases that store any. It becomes each pod's subdomain.
+func adviseServiceName(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
+	if !c.On(feature.ServiceNameChecked) {
+		refusals := c.Scratch()
+		setServiceName(&refusals, p, spec)
+		c.WarnOf(report.PodRefused, refusals.Errors, "the server takes the set, and then refuses its pods")
+	}
 }

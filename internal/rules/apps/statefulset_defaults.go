@@ -18,9 +18,11 @@ func DefaultStatefulSetSpec(on *feature.Set, spec *statefulset.Spec) {
 	rules.Fill(&spec.PodManagementPolicy, statefulset.OrderedReady)
 	defaultSetStrategy(on, &spec.UpdateStrategy)
 
-	rules.FillPointer(&spec.PersistentVolumeClaimRetentionPolicy, statefulset.RetentionPolicy{})
-	rules.Fill(&spec.PersistentVolumeClaimRetentionPolicy.WhenDeleted, statefulset.Retain)
-	rules.Fill(&spec.PersistentVolumeClaimRetentionPolicy.WhenScaled, statefulset.Retain)
+	if on.On(feature.StatefulSetAutoDeletePVC) {
+		rules.FillPointer(&spec.PersistentVolumeClaimRetentionPolicy, statefulset.RetentionPolicy{})
+		rules.Fill(&spec.PersistentVolumeClaimRetentionPolicy.WhenDeleted, statefulset.Retain)
+		rules.Fill(&spec.PersistentVolumeClaimRetentionPolicy.WhenScaled, statefulset.Retain)
+	}
 
 	pod.Default(on, &spec.Template)
 	for i := range spec.VolumeClaimTemplates {
@@ -50,28 +52,20 @@ func readStatefulSet(on *feature.Set, set *statefulset.StatefulSet) {
 }
 
 func prepareStatefulSet(c *report.Collector, set, old *statefulset.StatefulSet) {
-	var oldSpec *statefulset.Spec
-	if old != nil {
-		oldSpec = &old.Spec
-	}
-	if rolling := set.Spec.UpdateStrategy.RollingUpdate; rolling != nil && !c.On(feature.MaxUnavailableStatefulSet) && maxUnavailableOf(oldSpec) == nil {
+	spec, allowed := &set.Spec, allowedAfter(&c.Features, specOf(old))
+	if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil && !allowed.MaxUnavailable {
 		rolling.MaxUnavailable = nil
 	}
-	pod.Drop(&set.Spec.Template, openGates(oldSpec))
-}
-
-// openGates returns the gates whose fields an update of old keeps; none if old is nil.
-func openGates(old *statefulset.Spec) pod.Gates {
-	if old == nil {
-		return pod.NoGates
+	if !allowed.Retention {
+		spec.PersistentVolumeClaimRetentionPolicy = nil
 	}
-	return pod.Open(&old.Template)
+	pod.Drop(c, report.Root(templateField), &spec.Template, templateOf(specOf(old)))
 }
 
-// maxUnavailableOf returns that field of spec, which may be nil itself.
-func maxUnavailableOf(spec *statefulset.Spec) *intstr.IntOrString {
-	if spec == nil || spec.UpdateStrategy.RollingUpdate == nil {
+// specOf returns the spec of a set that may be nil.
+func specOf(set *statefulset.StatefulSet) *statefulset.Spec {
+	if set == nil {
 		return nil
 	}
-	return spec.UpdateStrategy.RollingUpdate.MaxUnavailable
+	return &set.Spec
 }

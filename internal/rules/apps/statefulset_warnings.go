@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
@@ -14,42 +15,43 @@ import (
 
 // warnStatefulSet gives the server's warnings, and advice. old may be nil.
 func warnStatefulSet(c *report.Collector, set, old *statefulset.StatefulSet) {
-	var oldSpec *statefulset.Spec
-	claimSpec := report.ClaimSpecOnCreate
-	if old != nil {
-		oldSpec, claimSpec = &old.Spec, report.ClaimSpecOnUpdate
-	}
-	p, spec, open := report.Root("spec"), &set.Spec, openGates(oldSpec)
-	template := pod.Without(&spec.Template, open, c.ObjectPaths)
+	p, spec, oldTemplate := report.Root("spec"), &set.Spec, templateOf(specOf(old))
+	pod.AsPrepared(c, p.Child("template"), &spec.Template, oldTemplate, func(template *corev1.PodTemplateSpec) {
+		before := len(c.Warnings)
+		pod.Warn(c, p.Child("template"), template)
+		if old != nil && len(c.Warnings) > before && !setSpecChanged(c, set, old) {
+			c.Warnings = c.Warnings[:before] // the server repeats these only when the spec changes
+		}
+		warnSetSpec(c, p, spec, old == nil)
+		adviseSet(c, p, set, specOf(old))
 
-	before := len(c.Warnings)
-	pod.Warn(c, p.Child("template"), template)
-	if old != nil && len(c.Warnings) > before && !setSpecChanged(c, set, old) {
-		c.Warnings = c.Warnings[:before] // the server repeats these only when the spec changes
+		host := setHost(c, spec)
+		host.AddedLabels = controllerLabels()
+		pod.Advise(c, p.Child("template"), host, template)
+	})
+	pod.AdviseDropped(c, p.Child("template"), &spec.Template, oldTemplate)
+}
+
+func warnSetSpec(c *report.Collector, p *report.Path, spec *statefulset.Spec, isNew bool) {
+	claimSpec := report.ClaimSpecOnUpdate
+	if isNew {
+		claimSpec = report.ClaimSpecOnCreate
 	}
 	for i := range spec.VolumeClaimTemplates {
 		claim.WarnSpec(c, p.Child("volumeClaimTemplates").Index(i).Odd(claimSpec), &spec.VolumeClaimTemplates[i].Spec)
 	}
-	if limit := ptr.Deref(spec.RevisionHistoryLimit, 0); limit < 0 {
+	if limit := ptr.Deref(spec.RevisionHistoryLimit, 0); limit < 0 && c.On(feature.MutableHistoryLimit) {
 		c.Warn(report.NegativeHistoryLimit, p.Child("revisionHistoryLimit"), "with %d no revision is ever removed: use 0 or more", limit)
 	}
-
-	adviseNames(c, set)
-	adviseRollout(c, p.Child("updateStrategy").Child("rollingUpdate"), set, oldSpec)
-	adviseSelector(c, p.Child("selector"), spec.Selector)
-	adviseReleaseLabels(c, p, spec)
-	adviseClaims(c, p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
-	advisePods(c, p.Child("template"), template)
-	pod.WarnDropped(c, p.Child("template"), &spec.Template, open)
 }
 
 func setSpecChanged(c *report.Collector, set, old *statefulset.StatefulSet) bool {
 	set, old = set.DeepCopy(), old.DeepCopy()
 	readStatefulSet(&c.Features, set)
 	readStatefulSet(&c.Features, old)
-	scratch := c.Scratch()
-	prepareStatefulSet(&scratch, set, old)
-	return len(rules.Changes(c, report.Root("spec"), &set.Spec, &old.Spec)) > 0
+	// The newer fields of c are prepared by now, and must not be a second time.
+	prepareStatefulSet(&report.Collector{Features: c.Features}, set, old)
+	return rules.SpecChanged(c, &set.Spec, &old.Spec)
 }
 
 func statefulSetBreaches(c *report.Collector, set *statefulset.StatefulSet) {

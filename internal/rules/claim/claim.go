@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
@@ -21,7 +22,17 @@ func Template(c *report.Collector, p *report.Path, claim *corev1.PersistentVolum
 		c.DNSSubdomain(p.Child("metadata").Child("name"), claim.Name)
 	}
 	Metadata(c, p.Child("metadata"), &claim.ObjectMeta)
-	Spec(c, p.Child("spec"), &claim.Spec)
+	TemplateSpec(c, p.Child("spec"), &claim.Spec)
+}
+
+// TemplateSpec is [Spec] for a template, in which the server stores the field of a
+// closed gate unchecked.
+func TemplateSpec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
+	checked := *spec
+	if !c.On(feature.VolumeAttributesClass) {
+		checked.VolumeAttributesClassName = nil
+	}
+	Spec(c, p, &checked)
 }
 
 // Metadata checks what a controller copies from a template to its claims.

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
@@ -15,7 +16,7 @@ const (
 	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
 )
 
-func (k *Checker) affinity(p *report.Path, affinity *corev1.Affinity) {
+func (k *checker) affinity(p *report.Path, affinity *corev1.Affinity) {
 	if affinity == nil {
 		return
 	}
@@ -31,11 +32,11 @@ func (k *Checker) affinity(p *report.Path, affinity *corev1.Affinity) {
 	}
 }
 
-func (k *Checker) weight(p *report.Path, weight int32) {
+func (k *checker) weight(p *report.Path, weight int32) {
 	k.InRange(p.Child("weight"), int64(weight), 1, 100)
 }
 
-func (k *Checker) nodeAffinity(p *report.Path, affinity *corev1.NodeAffinity) {
+func (k *checker) nodeAffinity(p *report.Path, affinity *corev1.NodeAffinity) {
 	if selector := affinity.RequiredDuringSchedulingIgnoredDuringExecution; selector != nil {
 		p := p.Child(required).Child("nodeSelectorTerms")
 		if len(selector.NodeSelectorTerms) == 0 {
@@ -43,7 +44,9 @@ func (k *Checker) nodeAffinity(p *report.Path, affinity *corev1.NodeAffinity) {
 		}
 		for i, term := range selector.NodeSelectorTerms {
 			k.nodeTerm(p.Index(i), term)
-			k.nodeTermValues(p.Index(i), term)
+			if k.On(feature.NodeAffinityValues) {
+				k.nodeTermValues(p.Index(i), term)
+			}
 		}
 	}
 	for i, term := range affinity.PreferredDuringSchedulingIgnoredDuringExecution {
@@ -53,7 +56,7 @@ func (k *Checker) nodeAffinity(p *report.Path, affinity *corev1.NodeAffinity) {
 	}
 }
 
-func (k *Checker) nodeTerm(p *report.Path, term corev1.NodeSelectorTerm) {
+func (k *checker) nodeTerm(p *report.Path, term corev1.NodeSelectorTerm) {
 	for i, e := range term.MatchExpressions {
 		p := p.Child("matchExpressions").Index(i)
 		k.QualifiedName(p.Child("key"), e.Key)
@@ -80,21 +83,21 @@ func (k *Checker) nodeTerm(p *report.Path, term corev1.NodeSelectorTerm) {
 	}
 }
 
-func (k *Checker) oneValue(p *report.Path, e corev1.NodeSelectorRequirement) {
+func (k *checker) oneValue(p *report.Path, e corev1.NodeSelectorRequirement) {
 	if len(e.Values) != 1 {
 		k.Required(p.Child("values"), "give exactly one value for the operator %s", e.Operator)
 	}
 }
 
 // nodeTermValues is for required terms; in preferred ones the server only warns.
-func (k *Checker) nodeTermValues(p *report.Path, term corev1.NodeSelectorTerm) {
+func (k *checker) nodeTermValues(p *report.Path, term corev1.NodeSelectorTerm) {
 	before := len(k.Errors)
 	for i, e := range term.MatchExpressions {
 		for j, value := range e.Values {
 			k.LabelValue(p.Child("matchExpressions").Index(i).Child("values").Index(j), value)
 		}
 	}
-	k.legacy(badNodeAffinityValue, before)
+	k.excuse(badNodeAffinityValue, before)
 }
 
 // termPlace finds a term in a pod's affinity to other pods.
@@ -138,7 +141,7 @@ func yieldTerms(side string, affinity *corev1.PodAffinity, yield func(termPlace,
 	return true
 }
 
-func (k *Checker) podTerm(p *report.Path, term *corev1.PodAffinityTerm) {
+func (k *checker) podTerm(p *report.Path, term *corev1.PodAffinityTerm) {
 	k.termSelector(p.Child("labelSelector"), term.LabelSelector)
 	k.termSelector(p.Child("namespaceSelector"), term.NamespaceSelector)
 	for i, namespace := range term.Namespaces {
@@ -149,9 +152,9 @@ func (k *Checker) podTerm(p *report.Path, term *corev1.PodAffinityTerm) {
 	k.QualifiedName(p.Child("topologyKey"), term.TopologyKey)
 }
 
-func (k *Checker) termSelector(p *report.Path, selector *metav1.LabelSelector) {
+func (k *checker) termSelector(p *report.Path, selector *metav1.LabelSelector) {
 	meta.SelectorShape(k.Collector, p, selector)
 	before := len(k.Errors)
 	meta.SelectorValues(k.Collector, p, selector)
-	k.legacy(badPodAffinityValue, before)
+	k.excuse(badPodAffinityValue, before)
 }

@@ -9,11 +9,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
 // annotations checks those annotations that the server reads.
-func (k *Checker) annotations(p *report.Path, annotations map[string]string) {
+func (k *checker) annotations(p *report.Path, annotations map[string]string) {
 	var special []string
 	for key := range annotations {
 		if isSpecialAnnotation(key) {
@@ -36,7 +37,7 @@ func (k *Checker) annotations(p *report.Path, annotations map[string]string) {
 				k.Invalid(p.Key(key), value, "a mirror pod belongs to a node: set nodeName, or remove it")
 			}
 		case key == corev1.PodDeletionCost:
-			if !isDeletionCost(value) && k.refuses(badDeletionCost) {
+			if k.On(feature.PodDeletionCost) && !isDeletionCost(value) && k.refuses(badDeletionCost) {
 				k.Invalid(p.Key(key), value, `use a 32-bit integer, without a "+" or leading zeros`)
 			}
 		case key == corev1.TolerationsAnnotationKey:
@@ -73,7 +74,7 @@ func isDeletionCost(value string) bool {
 	return err == nil && value[0] != '+' && (value[0] != '0' || value == "0")
 }
 
-func (k *Checker) tolerationsAnnotation(p *report.Path, key, value string) {
+func (k *checker) tolerationsAnnotation(p *report.Path, key, value string) {
 	if value == "" {
 		return
 	}
@@ -85,7 +86,7 @@ func (k *Checker) tolerationsAnnotation(p *report.Path, key, value string) {
 	k.tolerations(p.OddKey(report.DottedKey, key), tolerations)
 }
 
-func (k *Checker) seccompAnnotation(p *report.Path, value string) {
+func (k *checker) seccompAnnotation(p *report.Path, value string) {
 	if file, ok := strings.CutPrefix(value, localPrefix); ok {
 		k.relativePath(p, file)
 	} else if seccompMeaning(value) == (profile{}) {
@@ -93,7 +94,7 @@ func (k *Checker) seccompAnnotation(p *report.Path, value string) {
 	}
 }
 
-func (k *Checker) appArmorAnnotation(p *report.Path, containerNames sets.Set[string], container, value string) {
+func (k *checker) appArmorAnnotation(p *report.Path, containerNames sets.Set[string], container, value string) {
 	if !containerNames.Has(container) {
 		k.Invalid(p, container, "end the key with the name of a container")
 	}

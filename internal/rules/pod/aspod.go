@@ -7,40 +7,56 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-// AsPod applies the rules that a pod must meet and a template need not. The server
-// stores a template that breaks them, and then refuses every pod made from it.
-// addedLabels are the keys of the labels that a controller gives each pod.
-func AsPod(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, addedLabels ...string) {
-	k := Checker{Collector: c, spec: &template.Spec}
-	spec := p.Child("spec")
-
+// ValidatePods reports why the server would refuse the pods made from the template at p,
+// beyond what [Validate] finds. It stores such a template all the same.
+func ValidatePods(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
+	k, spec := newChecker(c, host, template, Past{open: c.Features}), p.Child("spec")
+	if host.SpecUnchecked {
+		k.podSpec(p, template.Annotations)
+	}
 	meta.Finalizers(c, p.Child("metadata").Child("finalizers"), template.Finalizers)
+	k.barePod(spec, template.Annotations)
+	if k.spec.HostNetwork {
+		k.hostPorts(spec, true)
+	}
+	k.imageReferences(spec.Child("volumes"))
+	k.mergedLabelKeys(spec, template.Labels, host.AddedLabels)
+	k.impliedRequests(spec.Child("resources"))
+}
+
+// barePod applies the rules that a pod must meet and a template need not.
+func (k *checker) barePod(spec *report.Path, annotations map[string]string) {
 	for at, container := range containers(k.spec) {
 		if at.role != ephemeralRole {
 			k.imageSpelling(spec.Child(at.role.field()).Index(at.index), container)
 		}
 	}
-	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 {
+	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 && !k.past.exists {
 		k.Forbidden(spec.Child("nodeName"), "a pod that waits at schedulingGates has no node yet: remove one of the two")
 	}
-	if _, mirror := template.Annotations[corev1.MirrorPodAnnotationKey]; mirror && len(k.spec.ResourceClaims) > 0 {
+	if _, mirror := annotations[corev1.MirrorPodAnnotationKey]; mirror && len(k.spec.ResourceClaims) > 0 {
 		k.Forbidden(spec.Child("resourceClaims"), "a mirror pod cannot have these: remove them")
 	}
-	if k.spec.HostNetwork {
-		k.hostPorts(spec, true)
+}
+
+// imageReferences is for the releases that require one only in a pod.
+func (k *checker) imageReferences(p *report.Path) {
+	for i := range k.spec.Volumes {
+		if image := k.spec.Volumes[i].Image; image != nil && !k.On(feature.TemplateImageReference) {
+			k.imageReference(p.Index(i).Child("image"), image)
+		}
 	}
-	k.mergedLabelKeys(spec, template.Labels, addedLabels)
-	k.impliedRequests(spec.Child("resources"))
 }
 
 // mergedLabelKeys looks ahead to the server's adding matchLabelKeys to the
 // selector beside them, which it does for each that the pod has as a label.
-func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string, addedLabels []string) {
+func (k *checker) mergedLabelKeys(spec *report.Path, labels map[string]string, addedLabels []string) {
 	check := func(p *report.Path, selector *metav1.LabelSelector, keys []string) {
 		if len(keys) == 0 {
 			return
@@ -55,7 +71,9 @@ func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string, a
 	}
 	for i := range k.spec.TopologySpreadConstraints {
 		constraint := &k.spec.TopologySpreadConstraints[i]
-		check(spec.Child("topologySpreadConstraints").Index(i), constraint.LabelSelector, constraint.MatchLabelKeys)
+		if k.On(feature.MatchLabelKeysInPodTopologySpreadSelectorMerge) {
+			check(spec.Child("topologySpreadConstraints").Index(i), constraint.LabelSelector, constraint.MatchLabelKeys)
+		}
 	}
 	if k.spec.Affinity != nil {
 		for at, term := range podTerms(k.spec.Affinity) {
@@ -66,7 +84,7 @@ func (k *Checker) mergedLabelKeys(spec *report.Path, labels map[string]string, a
 
 // impliedRequests looks ahead to the server's filling in a pod's requests: a
 // container's from its limits, and then the pod's from the containers'.
-func (k *Checker) impliedRequests(p *report.Path) {
+func (k *checker) impliedRequests(p *report.Path) {
 	r := k.spec.Resources
 	if r == nil {
 		return

@@ -57,13 +57,16 @@ func isSidecar(c *corev1.Container) bool {
 	return ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
 }
 
-func (k *Checker) allContainers(spec *report.Path) {
+func (k *checker) allContainers(spec *report.Path) {
 	if len(k.spec.Containers) == 0 {
 		k.Required(spec.Child("containers"), "give at least one container")
 	}
 	for at, c := range containers(k.spec) {
 		p := spec.Child(at.role.field()).Index(at.index)
 		k.container(p, c)
+		if at.role == initRole && len(c.ResizePolicy) > 0 {
+			k.initResizePolicy(p.Child("resizePolicy"), c)
+		}
 		switch {
 		case at.role == ephemeralRole:
 			k.ephemeralContainer(p, c)
@@ -85,7 +88,7 @@ func (k *Checker) allContainers(spec *report.Path) {
 }
 
 // container applies the rules that hold in all three lists.
-func (k *Checker) container(p *report.Path, c *corev1.Container) {
+func (k *checker) container(p *report.Path, c *corev1.Container) {
 	if k.Present(p.Child("name"), c.Name, "the container a name") {
 		k.DNSLabel(p.Child("name"), c.Name)
 	}
@@ -106,7 +109,7 @@ func (k *Checker) container(p *report.Path, c *corev1.Container) {
 }
 
 // containerNames blames a shared name on the init container, not the regular one.
-func (k *Checker) containerNames(spec *report.Path) {
+func (k *checker) containerNames(spec *report.Path) {
 	const advice = "another container has this name: rename one"
 	seen := map[string]bool{}
 	for i := range k.spec.Containers {
@@ -143,10 +146,12 @@ func (k *Checker) containerNames(spec *report.Path) {
 			k.NotFound(p.Child("targetContainerName"), target, "name a container or an init container")
 		}
 	}
-	k.Forbidden(spec.Child("ephemeralContainers"), "these can only be added to a running pod: remove them")
+	if !k.bare || !k.past.exists {
+		k.Forbidden(spec.Child("ephemeralContainers"), "these can only be added to a running pod: remove them")
+	}
 }
 
-func (k *Checker) ephemeralContainer(p *report.Path, c *corev1.Container) {
+func (k *checker) ephemeralContainer(p *report.Path, c *corev1.Container) {
 	const reason = "an ephemeral container cannot have this"
 	k.imageSpelling(p, c)
 	k.forbid(p, reason,
@@ -166,7 +171,7 @@ func (k *Checker) ephemeralContainer(p *report.Path, c *corev1.Container) {
 	}
 }
 
-func (k *Checker) imageSpelling(p *report.Path, c *corev1.Container) {
+func (k *checker) imageSpelling(p *report.Path, c *corev1.Container) {
 	if strings.TrimSpace(c.Image) != c.Image {
 		k.Invalid(p.Child("image"), c.Image, "remove the white space around the image")
 	}

@@ -9,7 +9,7 @@ import (
 
 // Default fills in what the server fills in for the template of a workload.
 // What it adds only to a pod, such as requests copied from limits, is left out.
-func Default(_ *feature.Set, template *corev1.PodTemplateSpec) {
+func Default(on *feature.Set, template *corev1.PodTemplateSpec) {
 	spec := &template.Spec
 	rules.Fill(&spec.DNSPolicy, corev1.DNSClusterFirst)
 	rules.Fill(&spec.RestartPolicy, corev1.RestartPolicyAlways)
@@ -26,22 +26,22 @@ func Default(_ *feature.Set, template *corev1.PodTemplateSpec) {
 		rules.Round(spec.Resources.Requests)
 	}
 	for i := range spec.Volumes {
-		defaultVolume(&spec.Volumes[i].VolumeSource)
+		defaultVolume(on, &spec.Volumes[i].VolumeSource)
 	}
 	for i := range spec.InitContainers {
-		defaultContainer(&spec.InitContainers[i])
+		defaultContainer(on, &spec.InitContainers[i])
 	}
 	for i := range spec.Containers {
-		defaultContainer(&spec.Containers[i])
+		defaultContainer(on, &spec.Containers[i])
 	}
 	for i := range spec.EphemeralContainers {
-		defaultContainer((*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon))
+		defaultContainer(on, (*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon))
 	}
 }
 
-func defaultContainer(c *corev1.Container) {
+func defaultContainer(on *feature.Set, c *corev1.Container) {
 	if c.ImagePullPolicy == "" {
-		c.ImagePullPolicy = pullPolicy(c.Image)
+		c.ImagePullPolicy = pullPolicy(on, c.Image)
 	}
 	rules.Fill(&c.TerminationMessagePath, corev1.TerminationMessagePathDefault)
 	rules.Fill(&c.TerminationMessagePolicy, corev1.TerminationMessageReadFile)

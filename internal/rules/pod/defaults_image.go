@@ -6,18 +6,20 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
 )
 
 // pullPolicy is Always for a well-formed image that means "latest", by its tag
 // or by having neither tag nor digest.
-func pullPolicy(image string) corev1.PullPolicy {
+func pullPolicy(on *feature.Set, image string) corev1.PullPolicy {
 	name, digest, pinned := strings.Cut(image, "@")
 	latest := !pinned
 	if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
 		name, latest = name[:colon], name[colon+1:] == "latest"
 	}
 	// 64 hex digits on their own are an image's ID, not its name.
-	if latest && isRepository(name) && (!pinned || isDigest(digest)) && !isHex(image, 64) {
+	if latest && isRepository(on, name) && (!pinned || isDigest(digest)) && !isHex(image, 64) {
 		return corev1.PullAlways
 	}
 	return corev1.PullIfNotPresent
@@ -34,7 +36,7 @@ var repositorySyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + host + `/)?(` + segment + `(?:/` + segment + `)*)$`)
 })
 
-func isRepository(name string) bool {
+func isRepository(on *feature.Set, name string) bool {
 	const maxPath = 255
 
 	// The limit on the path counts the "library/" that the default registry implies.
@@ -45,7 +47,10 @@ func isRepository(name string) bool {
 	if (host == "docker.io" || host == "index.docker.io") && !strings.Contains(path, "/") {
 		path = "library/" + path
 	}
-	if len(path) > maxPath {
+	if host == "index.docker.io" {
+		host = "docker.io"
+	}
+	if len(path) > maxPath || (!on.On(feature.ImageNameLimitOnPath) && len(host)+len("/")+len(path) > maxPath) {
 		return false
 	}
 	match := repositorySyntax().FindStringSubmatch(host + "/" + path)

@@ -1,14 +1,16 @@
 package pod
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
-	corev1 "k8s.io/api/core/v1"
 )
 
 const tokenLifetimeSeconds = 3600
 
-func defaultVolume(source *corev1.VolumeSource) {
+func defaultVolume(on *feature.Set, source *corev1.VolumeSource) {
 	if *source == (corev1.VolumeSource{}) {
 		source.EmptyDir = &corev1.EmptyDirVolumeSource{}
 	}
@@ -30,6 +32,9 @@ func defaultVolume(source *corev1.VolumeSource) {
 	}
 	if s := source.Ephemeral; s != nil && s.VolumeClaimTemplate != nil {
 		claim.DefaultSpec(&s.VolumeClaimTemplate.Spec)
+	}
+	if s := source.Image; s != nil && s.PullPolicy == "" && on.On(feature.ImageVolume) {
+		s.PullPolicy = pullPolicy(on, s.Reference)
 	}
 	defaultNetworkDisk(source)
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	utilvalidation "k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -17,7 +18,7 @@ const (
 	maxSearchesText = 2048
 )
 
-func (k *Checker) dns(p *report.Path) {
+func (k *checker) dns(p *report.Path) {
 	policy, config := k.spec.DNSPolicy, k.spec.DNSConfig
 	report.EmptyOrOneOf(k.Collector, p.Child("dnsPolicy"), policy,
 		corev1.DNSClusterFirst, corev1.DNSClusterFirstWithHostNet, corev1.DNSDefault, corev1.DNSNone)
@@ -39,7 +40,7 @@ func (k *Checker) dns(p *report.Path) {
 	}
 }
 
-func (k *Checker) dnsConfig(p *report.Path, config *corev1.PodDNSConfig) {
+func (k *checker) dnsConfig(p *report.Path, config *corev1.PodDNSConfig) {
 	if count := len(config.Nameservers); count > maxNameservers {
 		k.Invalid(p.Child("nameservers"), count, "keep at most %d name servers", maxNameservers)
 	}
@@ -54,12 +55,21 @@ func (k *Checker) dnsConfig(p *report.Path, config *corev1.PodDNSConfig) {
 		k.Invalid(p.Child("searches"), length, "shorten the list to %d characters, counting a space between domains", maxSearchesText)
 	}
 	for i, search := range config.Searches {
-		if domain := strings.TrimSuffix(search, "."); search != "." && !names.IsDNSSubdomain(domain) {
-			k.Reasons(p.Child("searches").Index(i), search, utilvalidation.IsDNS1123SubdomainWithUnderscore(domain))
-		}
+		k.searchDomain(p.Child("searches").Index(i), search)
 	}
 
 	for i, option := range config.Options {
 		k.Present(p.Child("options").Index(i), option.Name, "the option a name")
+	}
+}
+
+func (k *checker) searchDomain(p *report.Path, search string) {
+	domain := strings.TrimSuffix(search, ".")
+	switch {
+	case names.IsDNSSubdomain(domain):
+	case (search == "." || strings.Contains(search, "_")) && !k.allows(feature.RelaxedDNSSearchValidation, relaxedDNSSearch):
+		k.Reasons(p, search, utilvalidation.IsDNS1123Subdomain(domain))
+	case search != ".":
+		k.Reasons(p, search, utilvalidation.IsDNS1123SubdomainWithUnderscore(domain))
 	}
 }

@@ -28,7 +28,7 @@ func (e exposure) fieldPaths() []string {
 	}
 }
 
-func (k *Checker) fieldRef(p *report.Path, ref *corev1.ObjectFieldSelector, where exposure) {
+func (k *checker) fieldRef(p *report.Path, ref *corev1.ObjectFieldSelector, where exposure) {
 	fieldPath := p.Child("fieldPath")
 	if !k.Present(fieldPath, ref.FieldPath, "the field of the pod to expose") {
 		return
@@ -69,7 +69,7 @@ func isSelectableField(name string) bool {
 		name == "spec.restartPolicy" || name == "spec.schedulerName" || name == "status.phase"
 }
 
-func (k *Checker) resourceFieldRef(p *report.Path, ref *corev1.ResourceFieldSelector, where exposure) {
+func (k *checker) resourceFieldRef(p *report.Path, ref *corev1.ResourceFieldSelector, where exposure) {
 	list, name, _ := strings.Cut(ref.Resource, ".")
 	inBytes := name == "memory" || name == "ephemeral-storage" || isHugePages(corev1.ResourceName(name))
 	known := (list == "limits" || list == "requests") && (name == "cpu" || inBytes)
@@ -95,9 +95,10 @@ func (k *Checker) resourceFieldRef(p *report.Path, ref *corev1.ResourceFieldSele
 	}
 }
 
-func (k *Checker) downwardFile(p *report.Path, file *corev1.DownwardAPIVolumeFile) {
+func (k *checker) downwardFile(p *report.Path, file *corev1.DownwardAPIVolumeFile) {
 	k.filePath(p.Child("path"), file.Path)
 	k.fileMode(p.Child("mode"), file.Mode)
+	k.fileOwner(p.Child("user"))
 	switch {
 	case file.FieldRef != nil:
 		k.fieldRef(p.Child("fieldRef"), file.FieldRef, inVolume)

@@ -5,15 +5,16 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
 // hostNamespaces checks what a pod shares with its node.
-func (k *Checker) hostNamespaces(p *report.Path) {
+func (k *checker) hostNamespaces(p *report.Path) {
 	spec := k.spec
 	if !ptr.Deref(spec.HostUsers, true) {
 		const advice = "a pod with hostUsers false cannot share this with the node: remove one of the two"
-		if spec.HostNetwork {
+		if spec.HostNetwork && !k.allows(feature.UserNamespacesHostNetworkSupport, hostNetworkInUserNamespace) {
 			k.Forbidden(p.Child("hostNetwork"), advice)
 		}
 		if spec.HostPID {
@@ -24,7 +25,11 @@ func (k *Checker) hostNamespaces(p *report.Path) {
 		}
 	}
 	if spec.HostPID && ptr.Deref(spec.ShareProcessNamespace, false) {
-		k.Invalid(p.Odd(report.ShareProcessNamespace), true, "hostPID shares all processes already: remove one of the two")
+		at := p.Odd(report.ShareProcessNamespace)
+		if k.On(feature.ShareProcessNamespacePath) {
+			at = p.Child("shareProcessNamespace")
+		}
+		k.Invalid(at, true, "hostPID shares all processes already: remove one of the two")
 	}
 	if spec.HostNetwork {
 		k.hostNetworkPorts(p.Child("containers"))
@@ -32,7 +37,7 @@ func (k *Checker) hostNamespaces(p *report.Path) {
 	k.hostProcess(p)
 }
 
-func (k *Checker) hostNetworkPorts(p *report.Path) {
+func (k *checker) hostNetworkPorts(p *report.Path) {
 	for i := range k.spec.Containers {
 		for j, port := range k.spec.Containers[i].Ports {
 			if port.HostPort != 0 && port.HostPort != port.ContainerPort {
@@ -44,7 +49,7 @@ func (k *Checker) hostNetworkPorts(p *report.Path) {
 }
 
 // hostProcess checks Windows containers that run as processes of the node.
-func (k *Checker) hostProcess(p *report.Path) {
+func (k *checker) hostProcess(p *report.Path) {
 	var ofPod *bool
 	if s := k.spec.SecurityContext; s != nil && s.WindowsOptions != nil {
 		ofPod = s.WindowsOptions.HostProcess

@@ -7,15 +7,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) mounts(p *report.Path, c *corev1.Container) {
+func (k *checker) mounts(p *report.Path, c *corev1.Container) {
 	devices := usesOf(c.VolumeDevices, func(d corev1.VolumeDevice) (string, string) { return d.Name, d.DevicePath })
 	seen := map[string]bool{}
 	for i := range c.VolumeMounts {
 		mount, at := &c.VolumeMounts[i], p.Index(i)
-		k.volumeName(at.Child("name"), mount.Name)
+		if k.volumeName(at.Child("name"), mount.Name) == mountOfImage {
+			k.imageMount(at, mount)
+		}
+		k.bindOptions(at.Child("bindMountOptions"))
 		k.Present(at.Child("mountPath"), mount.MountPath, "the path in the container")
 		if seen[mount.MountPath] {
 			k.Invalid(at.Child("mountPath"), mount.MountPath, "another volume is mounted here: use another path")
@@ -35,7 +39,7 @@ func (k *Checker) mounts(p *report.Path, c *corev1.Container) {
 	}
 }
 
-func (k *Checker) mountOptions(p *report.Path, mount *corev1.VolumeMount, security *corev1.SecurityContext) {
+func (k *checker) mountOptions(p *report.Path, mount *corev1.VolumeMount, security *corev1.SecurityContext) {
 	k.relativePath(p.Child("subPath"), mount.SubPath)
 	k.relativePath(p.Child("subPathExpr"), mount.SubPathExpr)
 
@@ -59,11 +63,39 @@ func (k *Checker) mountOptions(p *report.Path, mount *corev1.VolumeMount, securi
 	}
 }
 
-func (k *Checker) devices(container *report.Path, c *corev1.Container) {
+func (k *checker) imageMount(p *report.Path, mount *corev1.VolumeMount) {
+	const whole = "this cluster mounts an image only as a whole: remove it"
+	if mount.SubPath != "" && !k.On(feature.ImageVolumeSubPaths) {
+		k.Invalid(p.Child("subPath"), mount.SubPath, whole)
+	}
+	if mount.SubPathExpr != "" && !k.On(feature.ImageVolumeSubPaths) {
+		k.Invalid(p.Child("subPathExpr"), mount.SubPathExpr, whole)
+	}
+	if options := report.Newer[[]string](k.Collector, p.Child("bindMountOptions")); options != nil {
+		k.Invalid(p.Child("bindMountOptions"), slices.Clone(*options), "an image volume takes no options: remove them")
+	}
+}
+
+func (k *checker) bindOptions(p *report.Path) {
+	options := report.Newer[[]string](k.Collector, p)
+	if options == nil {
+		return
+	}
+	seen := map[string]bool{}
+	for i, option := range *options {
+		report.OneOf(k.Collector, p.Index(i), option, "noexec", "nodev", "nosuid")
+		if seen[option] {
+			k.Duplicate(p.Index(i), option, "this option is listed already: remove one")
+		}
+		seen[option] = true
+	}
+}
+
+func (k *checker) devices(container *report.Path, c *corev1.Container) {
 	if len(c.VolumeDevices) == 0 {
 		return
 	}
-	if !ptr.Deref(k.spec.HostUsers, true) && k.refuses(devicesInUserNamespace) {
+	if !ptr.Deref(k.spec.HostUsers, true) && k.On(feature.UserNamespaceDevicesRefused) && k.refuses(devicesInUserNamespace) {
 		k.Forbidden(container.Child("volumeDevices"), "a pod with hostUsers false cannot have devices: remove one of the two")
 	}
 
@@ -71,7 +103,7 @@ func (k *Checker) devices(container *report.Path, c *corev1.Container) {
 	earlier := uses{sets.New[string](), sets.New[string]()}
 	for i, device := range c.VolumeDevices {
 		p := container.Child("volumeDevices").Index(i)
-		if k.volumeName(p.Child("name"), device.Name) == mountOnly {
+		if use := k.volumeName(p.Child("name"), device.Name); use != unusable && use != mountOrDevice {
 			k.Invalid(p.Child("name"), device.Name, "only a claim can be a device: name one, or use volumeMounts")
 		}
 		if earlier.names.Has(device.Name) || mounts.names.Has(device.Name) {
@@ -90,7 +122,7 @@ func (k *Checker) devices(container *report.Path, c *corev1.Container) {
 }
 
 // volumeName requires the name of a volume, and says what that is good for.
-func (k *Checker) volumeName(p *report.Path, name string) volumeUse {
+func (k *checker) volumeName(p *report.Path, name string) volumeUse {
 	k.Present(p, name, "the name of a volume")
 	use := k.volumes[name]
 	if use == unusable {

@@ -11,9 +11,9 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) runsOn(os corev1.OSName) bool { return k.spec.OS != nil && k.spec.OS.Name == os }
+func (k *checker) runsOn(os corev1.OSName) bool { return k.spec.OS != nil && k.spec.OS.Name == os }
 
-func (k *Checker) operatingSystem(p *report.Path) {
+func (k *checker) operatingSystem(p *report.Path) {
 	switch os := k.spec.OS; {
 	case os == nil:
 	case os.Name == corev1.Linux:
@@ -27,7 +27,7 @@ func (k *Checker) operatingSystem(p *report.Path) {
 	}
 }
 
-func (k *Checker) linuxPod(p *report.Path) {
+func (k *checker) linuxPod(p *report.Path) {
 	const reason = "a Linux pod cannot have this"
 	if s := k.spec.SecurityContext; s != nil {
 		k.forbid(p.Child("securityContext"), reason, member{"windowsOptions", s.WindowsOptions != nil})
@@ -39,7 +39,7 @@ func (k *Checker) linuxPod(p *report.Path) {
 	}
 }
 
-func (k *Checker) windowsPod(p *report.Path) {
+func (k *checker) windowsPod(p *report.Path) {
 	const reason = "a Windows pod cannot have this"
 	k.forbid(p, reason,
 		member{"hostUsers", k.spec.HostUsers != nil},
@@ -77,7 +77,7 @@ func (k *Checker) windowsPod(p *report.Path) {
 	}
 }
 
-func (k *Checker) windowsOptions(p *report.Path, options *corev1.WindowsSecurityContextOptions) {
+func (k *checker) windowsOptions(p *report.Path, options *corev1.WindowsSecurityContextOptions) {
 	const maxCredentialSpec = 64 << 10
 	if options == nil {
 		return
@@ -94,7 +94,7 @@ func (k *Checker) windowsOptions(p *report.Path, options *corev1.WindowsSecurity
 }
 
 // windowsAccount checks a name of the form USER or DOMAIN\USER.
-func (k *Checker) windowsAccount(p *report.Path, account string) {
+func (k *checker) windowsAccount(p *report.Path, account string) {
 	const (
 		maxUser  = 104
 		reserved = `"/\:;|=,+*?<>@[]`

@@ -11,14 +11,14 @@ func climbs(path string) bool {
 	return strings.Contains(path, "..") && strings.Contains("/"+path+"/", "/../")
 }
 
-func (k *Checker) noClimbing(p *report.Path, path string) {
+func (k *checker) noClimbing(p *report.Path, path string) {
 	if climbs(path) {
 		k.Invalid(p, path, `remove the ".." from the path`)
 	}
 }
 
 // relativePath requires a path that stays inside the directory that it starts in.
-func (k *Checker) relativePath(p *report.Path, path string) {
+func (k *checker) relativePath(p *report.Path, path string) {
 	if strings.HasPrefix(path, "/") {
 		k.Invalid(p, path, `use a relative path, without the first "/"`)
 	}
@@ -26,7 +26,7 @@ func (k *Checker) relativePath(p *report.Path, path string) {
 }
 
 // filePath requires the path of a file that the kubelet writes into a volume.
-func (k *Checker) filePath(p *report.Path, path string) {
+func (k *checker) filePath(p *report.Path, path string) {
 	if !k.Present(p, path, "the file's path in the volume") {
 		return
 	}
@@ -36,8 +36,11 @@ func (k *Checker) filePath(p *report.Path, path string) {
 	}
 }
 
-func (k *Checker) fileMode(p *report.Path, mode *int32) {
+func (k *checker) fileMode(p *report.Path, mode *int32) {
 	if mode != nil && (*mode < 0 || *mode > 0o777) {
 		k.Invalid(p, *mode, "use a mode from 0 to 0777; JSON has no octal, so there 0644 is 420")
 	}
 }
+
+// fileOwner checks the field above the floor that says who owns a volume's files.
+func (k *checker) fileOwner(p *report.Path) { k.id(p, report.Newer[int64](k.Collector, p)) }

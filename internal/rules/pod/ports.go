@@ -14,7 +14,7 @@ func protocolOf(port *corev1.ContainerPort) corev1.Protocol {
 	return cmp.Or(port.Protocol, corev1.ProtocolTCP)
 }
 
-func (k *Checker) ports(p *report.Path, ports []corev1.ContainerPort) {
+func (k *checker) ports(p *report.Path, ports []corev1.ContainerPort) {
 	seen := map[string]bool{}
 	for i := range ports {
 		port, p := &ports[i], p.Index(i)
@@ -42,7 +42,7 @@ func (k *Checker) ports(p *report.Path, ports []corev1.ContainerPort) {
 // hostPorts finds ports of the node that are taken twice. With implied, it finds
 // instead those that only clash in a pod, where hostNetwork makes every port a
 // host port.
-func (k *Checker) hostPorts(spec *report.Path, implied bool) {
+func (k *checker) hostPorts(spec *report.Path, implied bool) {
 	type socket struct {
 		protocol corev1.Protocol
 		ip       string
@@ -80,7 +80,7 @@ func (k *Checker) hostPorts(spec *report.Path, implied bool) {
 }
 
 // portRef checks a port that is given by number or by name.
-func (k *Checker) portRef(p *report.Path, port intstr.IntOrString) {
+func (k *checker) portRef(p *report.Path, port intstr.IntOrString) {
 	if port.Type == intstr.String {
 		k.PortName(p, port.StrVal)
 	} else {

@@ -6,17 +6,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) probes(p *report.Path, c *corev1.Container) {
+func (k *checker) probes(p *report.Path, c *corev1.Container) {
 	k.restartProbe(p.Child("livenessProbe"), c.LivenessProbe)
 	k.readinessProbe(p.Child("readinessProbe"), c.ReadinessProbe)
 	k.restartProbe(p.Child("startupProbe"), c.StartupProbe)
 }
 
 // restartProbe checks a probe whose failure stops the container.
-func (k *Checker) restartProbe(p *report.Path, probe *corev1.Probe) {
+func (k *checker) restartProbe(p *report.Path, probe *corev1.Probe) {
 	if probe == nil {
 		return
 	}
@@ -29,7 +30,7 @@ func (k *Checker) restartProbe(p *report.Path, probe *corev1.Probe) {
 	}
 }
 
-func (k *Checker) readinessProbe(p *report.Path, probe *corev1.Probe) {
+func (k *checker) readinessProbe(p *report.Path, probe *corev1.Probe) {
 	if probe == nil {
 		return
 	}
@@ -40,7 +41,7 @@ func (k *Checker) readinessProbe(p *report.Path, probe *corev1.Probe) {
 	}
 }
 
-func (k *Checker) probe(p *report.Path, probe *corev1.Probe) {
+func (k *checker) probe(p *report.Path, probe *corev1.Probe) {
 	switch k.chosen(p,
 		member{"exec", probe.Exec != nil},
 		member{"httpGet", probe.HTTPGet != nil},
@@ -51,6 +52,8 @@ func (k *Checker) probe(p *report.Path, probe *corev1.Probe) {
 		k.Required(p, "give one of exec, httpGet, tcpSocket or grpc")
 	case "grpc":
 		k.PortNumber(p.Child("grpc").Child("port"), probe.GRPC.Port)
+		mode := p.Child("grpc").Child("mode")
+		report.NilOrOneOf(k.Collector, mode, report.Newer[string](k.Collector, mode), "Plaintext", "TLS")
 	default:
 		k.action(p, probe.Exec, probe.HTTPGet, probe.TCPSocket)
 	}
@@ -60,7 +63,7 @@ func (k *Checker) probe(p *report.Path, probe *corev1.Probe) {
 	k.NotNegative(p.Child("failureThreshold"), int64(probe.FailureThreshold))
 }
 
-func (k *Checker) lifecycle(p *report.Path, lifecycle *corev1.Lifecycle) {
+func (k *checker) lifecycle(p *report.Path, lifecycle *corev1.Lifecycle) {
 	if lifecycle == nil {
 		return
 	}
@@ -71,7 +74,7 @@ func (k *Checker) lifecycle(p *report.Path, lifecycle *corev1.Lifecycle) {
 	}
 }
 
-func (k *Checker) hook(p *report.Path, hook *corev1.LifecycleHandler) {
+func (k *checker) hook(p *report.Path, hook *corev1.LifecycleHandler) {
 	if hook == nil {
 		return
 	}
@@ -84,31 +87,51 @@ func (k *Checker) hook(p *report.Path, hook *corev1.LifecycleHandler) {
 	case "":
 		k.Required(p, "give one of exec, httpGet or sleep")
 	case "sleep":
-		grace := ptr.Deref(k.spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
-		if seconds := hook.Sleep.Seconds; seconds < 0 || seconds > grace {
-			k.Invalid(p.Child("sleep").OddKey(report.NoField, "seconds"), seconds,
-				"sleep from 0 seconds to terminationGracePeriodSeconds, which is %d", grace)
-		}
+		k.sleep(p.Child("sleep").OddKey(report.NoField, "seconds"), hook.Sleep.Seconds)
 	default:
 		k.action(p, hook.Exec, hook.HTTPGet, hook.TCPSocket)
 	}
 }
 
+func (k *checker) sleep(p *report.Path, seconds int64) {
+	grace := ptr.Deref(k.spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+	switch {
+	case seconds == 0 && !k.allows(feature.PodLifecycleSleepActionAllowZero, zeroSleep):
+		k.Invalid(p, seconds, "this cluster takes no sleep of 0 seconds: use 1 or more, or remove the hook")
+	case seconds < 0 || seconds > grace:
+		k.Invalid(p, seconds, "sleep from 0 seconds to terminationGracePeriodSeconds, which is %d", grace)
+	}
+}
+
 // action checks the first that is set of what probes and hooks have in common.
-func (k *Checker) action(p *report.Path, exec *corev1.ExecAction, get *corev1.HTTPGetAction, tcp *corev1.TCPSocketAction) {
+func (k *checker) action(p *report.Path, exec *corev1.ExecAction, get *corev1.HTTPGetAction, tcp *corev1.TCPSocketAction) {
 	switch {
 	case exec != nil:
 		if len(exec.Command) == 0 {
 			k.Required(p.Child("exec").Child("command"), "give the command to run")
 		}
 	case get != nil:
-		p := p.Child("httpGet")
-		k.portRef(p.Child("port"), get.Port)
-		report.EmptyOrOneOf(k.Collector, p.Child("scheme"), get.Scheme, corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
-		for i, header := range get.HTTPHeaders {
-			k.HeaderName(p.Child("httpHeaders").OddIndex(report.NoIndex, i), header.Name)
-		}
+		k.httpGet(p.Child("httpGet"), get)
 	case tcp != nil:
 		k.portRef(p.Child("tcpSocket").Child("port"), tcp.Port)
+	}
+}
+
+func (k *checker) httpGet(p *report.Path, get *corev1.HTTPGetAction) {
+	k.portRef(p.Child("port"), get.Port)
+	report.EmptyOrOneOf(k.Collector, p.Child("scheme"), get.Scheme, corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
+	for i, header := range get.HTTPHeaders {
+		k.HeaderName(p.Child("httpHeaders").OddIndex(report.NoIndex, i), header.Name)
+	}
+
+	protocol := report.Newer[string](k.Collector, p.Child("protocol"))
+	if report.NilOrOneOf(k.Collector, p.Child("protocol"), protocol, "HTTP1", "HTTP2"); ptr.Deref(protocol, "") != "HTTP2" {
+		return
+	}
+	if cmp.Or(get.Scheme, corev1.URISchemeHTTP) != corev1.URISchemeHTTP {
+		k.Invalid(p.Child("protocol"), *protocol, `the node speaks HTTP2 only without TLS: use the scheme "HTTP", or remove this`)
+	}
+	if get.Host != "" {
+		k.Invalid(p.Child("host"), get.Host, "a request in HTTP2 always goes to the pod itself: remove the host")
 	}
 }

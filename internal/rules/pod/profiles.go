@@ -48,7 +48,7 @@ func appArmorField(p *corev1.AppArmorProfile) profile {
 }
 
 // profilesAgree compares the old annotations with the fields that replaced them.
-func (k *Checker) profilesAgree(spec *report.Path, annotations map[string]string) {
+func (k *checker) profilesAgree(spec *report.Path, annotations map[string]string) {
 	if len(annotations) == 0 {
 		return
 	}
@@ -72,7 +72,7 @@ func (k *Checker) profilesAgree(spec *report.Path, annotations map[string]string
 	}
 }
 
-func (k *Checker) agree(p *report.Path, inField, annotated profile) {
+func (k *checker) agree(p *report.Path, inField, annotated profile) {
 	const advice = "an annotation of the pod asks for another profile: remove the annotation"
 	switch {
 	case !slices.Contains([]string{"Localhost", "RuntimeDefault", "Unconfined"}, inField.kind):

@@ -9,7 +9,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) podResourceClaims(p *report.Path) {
+func (k *checker) podResourceClaims(p *report.Path) {
 	if len(k.spec.ResourceClaims) == 0 {
 		return
 	}
@@ -38,7 +38,7 @@ func (k *Checker) podResourceClaims(p *report.Path) {
 
 // claimUses checks a container's references to the pod's resource claims. Each is
 // to a whole claim or to one of its requests, and they may not overlap.
-func (k *Checker) claimUses(p *report.Path, uses []corev1.ResourceClaim) {
+func (k *checker) claimUses(p *report.Path, uses []corev1.ResourceClaim) {
 	seen, touched := map[string]bool{}, map[string]bool{}
 	for i, use := range uses {
 		p := p.Index(i)

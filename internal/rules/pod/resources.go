@@ -38,7 +38,7 @@ func sorted(buffer []entry, list corev1.ResourceList) []entry {
 	return buffer
 }
 
-func (k *Checker) requirements(p *report.Path, r *corev1.ResourceRequirements, of scope) {
+func (k *checker) requirements(p *report.Path, r *corev1.ResourceRequirements, of scope) {
 	var buffers [2][4]entry
 	limits, requests := sorted(buffers[0][:0], r.Limits), sorted(buffers[1][:0], r.Requests)
 	k.resourceList(p.Child("limits"), limits, of)
@@ -48,7 +48,7 @@ func (k *Checker) requirements(p *report.Path, r *corev1.ResourceRequirements, o
 	k.claimUses(p.Child("claims"), r.Claims)
 }
 
-func (k *Checker) resourceList(p *report.Path, list []entry, of scope) {
+func (k *checker) resourceList(p *report.Path, list []entry, of scope) {
 	for _, e := range list {
 		p := p.Key(string(e.name))
 		k.resourceName(p, e.name, of)
@@ -69,14 +69,14 @@ func (k *Checker) resourceList(p *report.Path, list []entry, of scope) {
 }
 
 // refusesPages does not count a fault of the pod's own resources as inherited.
-func (k *Checker) refusesPages(of scope) bool {
+func (k *checker) refusesPages(of scope) bool {
 	if of == ofPod {
-		return k.Forgiven&indivisibleHugePages == 0
+		return !k.keeps(indivisibleHugePages)
 	}
 	return k.refuses(indivisibleHugePages)
 }
 
-func (k *Checker) requestsWithinLimits(p *report.Path, requests, limits []entry) {
+func (k *checker) requestsWithinLimits(p *report.Path, requests, limits []entry) {
 	for _, e := range requests {
 		i, limited := slices.BinarySearchFunc(limits, e.name, compareName)
 		if !limited {
@@ -98,7 +98,7 @@ func (k *Checker) requestsWithinLimits(p *report.Path, requests, limits []entry)
 	}
 }
 
-func (k *Checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
+func (k *checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
 	hugePages := false
 	for _, list := range lists {
 		for _, e := range list {
@@ -110,23 +110,5 @@ func (k *Checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
 	}
 	if hugePages {
 		k.Forbidden(p, "huge pages cannot stand alone: add cpu or memory")
-	}
-}
-
-func (k *Checker) resizePolicy(p *report.Path, policies []corev1.ContainerResizePolicy) {
-	seen := map[corev1.ResourceName]bool{}
-	for i, policy := range policies {
-		if seen[policy.ResourceName] {
-			k.Duplicate(p.Index(i), string(policy.ResourceName), "this resource has a policy already: remove one")
-		}
-		seen[policy.ResourceName] = true
-
-		p := p.OddIndex(report.NoIndex, i)
-		restart := p.OddKey(report.NoField, "restartPolicy")
-		report.RequiredOneOf(k.Collector, p.OddKey(report.NoField, "resourceName"), policy.ResourceName, corev1.ResourceCPU, corev1.ResourceMemory)
-		report.RequiredOneOf(k.Collector, restart, policy.RestartPolicy, corev1.NotRequired, corev1.RestartContainer)
-		if k.spec.RestartPolicy == corev1.RestartPolicyNever && policy.RestartPolicy != corev1.NotRequired {
-			k.Invalid(restart, string(policy.RestartPolicy), `the pod never restarts: use "NotRequired"`)
-		}
 	}
 }

@@ -6,12 +6,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) resourceName(p *report.Path, name corev1.ResourceName, of scope) {
+// ResourceName requires the name of a resource that a container can have.
+func ResourceName(c *report.Collector, p *report.Path, name corev1.ResourceName) {
+	k := checker{Collector: c}
+	k.resourceName(p, name, ofContainer)
+}
+
+func (k *checker) resourceName(p *report.Path, name corev1.ResourceName, of scope) {
 	if name == corev1.ResourceCPU || name == corev1.ResourceMemory {
 		return
 	}
@@ -20,6 +27,8 @@ func (k *Checker) resourceName(p *report.Path, name corev1.ResourceName, of scop
 	switch {
 	case !names.IsQualifiedName(text):
 		k.QualifiedName(p, text)
+	case isHugePages(name) && of == ofPod && !k.On(feature.PodHugePages):
+		k.Unsupported(p, text, "on this cluster a pod as a whole can only have cpu and memory")
 	case isHugePages(name) && (of == ofPod || !prefixed):
 	case of == ofPod && (prefixed || isQuotaName(name)):
 		k.Unsupported(p, text, "a pod as a whole can only have cpu, memory and hugepages-<size>")

@@ -7,11 +7,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) podResources(spec *report.Path) {
+func (k *checker) podResources(spec *report.Path) {
 	if overhead := sorted(nil, k.spec.Overhead); len(overhead) > 0 {
 		k.resourceList(spec.Odd(report.OverheadList), overhead, ofContainer)
 		k.hugePagesAccompanied(spec.Child("overhead"), overhead)
@@ -21,7 +22,7 @@ func (k *Checker) podResources(spec *report.Path) {
 	if r == nil {
 		return
 	}
-	if k.runsOn(corev1.Windows) {
+	if k.runsOn(corev1.Windows) && k.On(feature.WindowsPodResourcesRefused) {
 		k.Forbidden(p, "a Windows pod cannot have this: remove it")
 		return
 	}
@@ -30,10 +31,7 @@ func (k *Checker) podResources(spec *report.Path) {
 	}
 	k.requirements(p, r, ofPod)
 
-	k.covers(p.Child("requests"), r.Requests, peak(k.spec, requestsOf))
-	hugePages := maps.Clone(r.Limits)
-	maps.DeleteFunc(hugePages, func(name corev1.ResourceName, _ resource.Quantity) bool { return !isHugePages(name) })
-	k.covers(p.Child("limits"), hugePages, peak(k.spec, limitsOf))
+	k.coversContainers(p, r)
 
 	for i := range k.spec.Containers {
 		limits := k.spec.Containers[i].Resources.Limits
@@ -47,13 +45,32 @@ func (k *Checker) podResources(spec *report.Path) {
 	}
 }
 
-// covers requires each amount of the pod's to be at least what its containers need.
-func (k *Checker) covers(p *report.Path, own, needed corev1.ResourceList) {
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		if need, ok := needed[name]; ok && exceeds(need, own[name]) {
-			have, _ := quantity.Stored(own[name])
-			k.Invalid(p.Key(string(name)), quantity.Text(have), "use at least %s, which the containers have together", quantity.Text(need))
+func (k *checker) coversContainers(p *report.Path, r *corev1.ResourceRequirements) {
+	requested := peak(k.spec, requestsOf)
+	if !k.On(feature.PodResourcesInPart) {
+		for _, name := range slices.Sorted(maps.Keys(requested)) {
+			k.cover(p.Child("requests").Key(string(name)), r.Requests[name], requested[name])
 		}
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Requests)) {
+		if need, ok := requested[name]; ok {
+			k.cover(p.Child("requests").Key(string(name)), r.Requests[name], need)
+		}
+	}
+	limited := peak(k.spec, limitsOf)
+	for _, name := range slices.Sorted(maps.Keys(r.Limits)) {
+		if need, ok := limited[name]; ok && isHugePages(name) {
+			k.cover(p.Child("limits").Key(string(name)), r.Limits[name], need)
+		}
+	}
+}
+
+// cover requires an amount of the pod's to be at least what its containers need.
+func (k *checker) cover(p *report.Path, own, need resource.Quantity) {
+	if exceeds(need, own) {
+		own, _ = quantity.Stored(own)
+		k.Invalid(p, quantity.Text(own), "use at least %s, which the containers have together", quantity.Text(need))
 	}
 }
 

@@ -1,13 +1,16 @@
 package pod
 
 import (
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-func (k *Checker) scheduling(p *report.Path) {
+func (k *checker) scheduling(p *report.Path) {
 	spec := k.spec
 	meta.Labels(k.Collector, p.Child("nodeSelector"), spec.NodeSelector)
 	if spec.NodeName != "" {
@@ -28,7 +31,7 @@ func (k *Checker) scheduling(p *report.Path) {
 	k.spread(p.Child("topologySpreadConstraints"), spec.TopologySpreadConstraints)
 }
 
-func (k *Checker) schedulingGates(p *report.Path, gates []corev1.PodSchedulingGate) {
+func (k *checker) schedulingGates(p *report.Path, gates []corev1.PodSchedulingGate) {
 	seen := map[string]bool{}
 	for i, gate := range gates {
 		k.QualifiedName(p.Index(i), gate.Name)
@@ -39,7 +42,7 @@ func (k *Checker) schedulingGates(p *report.Path, gates []corev1.PodSchedulingGa
 	}
 }
 
-func (k *Checker) tolerations(p *report.Path, tolerations []corev1.Toleration) {
+func (k *checker) tolerations(p *report.Path, tolerations []corev1.Toleration) {
 	for i, toleration := range tolerations {
 		p := p.Index(i)
 		if toleration.Key != "" {
@@ -48,20 +51,30 @@ func (k *Checker) tolerations(p *report.Path, tolerations []corev1.Toleration) {
 			k.Invalid(p.Child("operator"), string(toleration.Operator), `give a key, or use "Exists" to tolerate every taint`)
 		}
 
-		report.EmptyOrOneOf(k.Collector, p.Child("operator"), toleration.Operator, corev1.TolerationOpEqual, corev1.TolerationOpExists)
-		switch toleration.Operator {
-		case "", corev1.TolerationOpEqual:
-			k.LabelValue(p.Odd(report.TolerationValue), toleration.Value)
-		case corev1.TolerationOpExists:
-			if toleration.Value != "" {
-				k.Invalid(p.Odd(report.TolerationValue), toleration.Value, "the operator Exists takes no value: remove it")
-			}
-		}
-
+		k.tolerationValue(p, toleration.Operator, toleration.Value)
 		report.EmptyOrOneOf(k.Collector, p.Child("effect"), toleration.Effect,
 			corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
 		if toleration.TolerationSeconds != nil && toleration.Effect != corev1.TaintEffectNoExecute {
 			k.Invalid(p.Child("effect"), string(toleration.Effect), `use "NoExecute", or remove tolerationSeconds`)
 		}
+	}
+}
+
+func (k *checker) tolerationValue(p *report.Path, operator corev1.TolerationOperator, value string) {
+	switch {
+	case operator == "" || operator == corev1.TolerationOpEqual:
+		k.LabelValue(p.Odd(report.TolerationValue), value)
+	case operator == corev1.TolerationOpExists:
+		if value != "" {
+			k.Invalid(p.Odd(report.TolerationValue), value, "the operator Exists takes no value: remove it")
+		}
+	case (operator == "Gt" || operator == "Lt") && k.allows(feature.TaintTolerationComparisonOperators, comparingToleration):
+		if n, err := strconv.ParseInt(value, 10, 64); err != nil || strconv.FormatInt(n, 10) != value {
+			k.Invalid(p.Child("value"), value, `the operator %s compares numbers: use a 64-bit integer, without a "+" or leading zeros`, operator)
+		}
+	case k.On(feature.TaintTolerationComparisonOperators):
+		report.OneOf(k.Collector, p.Child("operator"), operator, corev1.TolerationOpEqual, corev1.TolerationOpExists, "Gt", "Lt")
+	default:
+		report.OneOf(k.Collector, p.Child("operator"), operator, corev1.TolerationOpEqual, corev1.TolerationOpExists)
 	}
 }

@@ -8,10 +8,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) podSecurity(p *report.Path, s *corev1.PodSecurityContext) {
+func (k *checker) podSecurity(p *report.Path, s *corev1.PodSecurityContext) {
 	if s == nil {
 		return
 	}
@@ -26,17 +27,23 @@ func (k *Checker) podSecurity(p *report.Path, s *corev1.PodSecurityContext) {
 	report.NilOrOneOf(k.Collector, p.Child("fsGroupChangePolicy"), s.FSGroupChangePolicy,
 		corev1.FSGroupChangeAlways, corev1.FSGroupChangeOnRootMismatch)
 
-	// MountOption needs the feature gate SELinuxMount, or an old object with any policy.
-	if policy := s.SELinuxChangePolicy; policy != nil && (k.refuses(seLinuxMountOption) || *policy != corev1.SELinuxChangePolicyMountOption) {
-		report.OneOf(k.Collector, p.Child("seLinuxChangePolicy"), *policy, corev1.SELinuxChangePolicyRecursive)
-	}
+	k.seLinuxChangePolicy(p.Child("seLinuxChangePolicy"), s.SELinuxChangePolicy)
 	k.sysctls(p.Child("sysctls"), s.Sysctls)
 	k.seccomp(p.Child("seccompProfile"), s.SeccompProfile)
 	k.appArmor(p.Child("appArmorProfile"), s.AppArmorProfile)
 	k.windowsOptions(p.Child("windowsOptions"), s.WindowsOptions)
 }
 
-func (k *Checker) containerSecurity(p *report.Path, s *corev1.SecurityContext) {
+func (k *checker) seLinuxChangePolicy(p *report.Path, policy *corev1.PodSELinuxChangePolicy) {
+	// An old template with any policy lets its update use MountOption.
+	if policy != nil && k.allows(feature.SELinuxMount, seLinuxMountOption) {
+		report.OneOf(k.Collector, p, *policy, corev1.SELinuxChangePolicyRecursive, corev1.SELinuxChangePolicyMountOption)
+	} else {
+		report.NilOrOneOf(k.Collector, p, policy, corev1.SELinuxChangePolicyRecursive)
+	}
+}
+
+func (k *checker) containerSecurity(p *report.Path, s *corev1.SecurityContext) {
 	if s == nil {
 		return
 	}
@@ -61,13 +68,13 @@ func (k *Checker) containerSecurity(p *report.Path, s *corev1.SecurityContext) {
 }
 
 // id checks the number of a user or a group.
-func (k *Checker) id(p *report.Path, id *int64) {
+func (k *checker) id(p *report.Path, id *int64) {
 	if id != nil {
 		k.InRange(p, *id, 0, math.MaxInt32)
 	}
 }
 
-func (k *Checker) seccomp(p *report.Path, profile *corev1.SeccompProfile) {
+func (k *checker) seccomp(p *report.Path, profile *corev1.SeccompProfile) {
 	if profile == nil {
 		return
 	}
@@ -78,7 +85,7 @@ func (k *Checker) seccomp(p *report.Path, profile *corev1.SeccompProfile) {
 	}
 }
 
-func (k *Checker) appArmor(p *report.Path, profile *corev1.AppArmorProfile) {
+func (k *checker) appArmor(p *report.Path, profile *corev1.AppArmorProfile) {
 	const maxName = 4095
 	if profile == nil {
 		return
@@ -101,7 +108,7 @@ func (k *Checker) appArmor(p *report.Path, profile *corev1.AppArmorProfile) {
 
 // localProfile requires a name if and only if the profile is on the node, and
 // reports whether there is such a name to check.
-func (k *Checker) localProfile(p *report.Path, local bool, name *string) bool {
+func (k *checker) localProfile(p *report.Path, local bool, name *string) bool {
 	switch {
 	case local && name == nil:
 		k.Required(p.Child("localhostProfile"), "the type Localhost needs a profile: name one")

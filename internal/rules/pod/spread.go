@@ -7,7 +7,7 @@ import (
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-func (k *Checker) spread(p *report.Path, constraints []corev1.TopologySpreadConstraint) {
+func (k *checker) spread(p *report.Path, constraints []corev1.TopologySpreadConstraint) {
 	type purpose struct {
 		key    string
 		action corev1.UnsatisfiableConstraintAction
@@ -25,7 +25,7 @@ func (k *Checker) spread(p *report.Path, constraints []corev1.TopologySpreadCons
 	}
 }
 
-func (k *Checker) constraint(p *report.Path, c *corev1.TopologySpreadConstraint) {
+func (k *checker) constraint(p *report.Path, c *corev1.TopologySpreadConstraint) {
 	if c.MaxSkew < 1 {
 		k.Invalid(p.Child("maxSkew"), c.MaxSkew, "use 1 or more")
 	}
@@ -41,9 +41,9 @@ func (k *Checker) constraint(p *report.Path, c *corev1.TopologySpreadConstraint)
 	}
 	report.NilOrOneOf(k.Collector, p.Child("nodeAffinityPolicy"), c.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
 	report.NilOrOneOf(k.Collector, p.Child("nodeTaintsPolicy"), c.NodeTaintsPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
-	k.labelKeys(p, c.LabelSelector, c.MatchLabelKeys, nil)
+	k.spreadKeys(p, c)
 
 	before := len(k.Errors)
 	meta.Selector(k.Collector, p.Child("labelSelector"), c.LabelSelector)
-	k.legacy(badSpreadSelector, before)
+	k.excuse(badSpreadSelector, before)
 }

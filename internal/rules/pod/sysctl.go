@@ -10,7 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (k *Checker) sysctls(p *report.Path, sysctls []corev1.Sysctl) {
+func (k *checker) sysctls(p *report.Path, sysctls []corev1.Sysctl) {
 	seen := map[string]bool{}
 	for i, sysctl := range sysctls {
 		p, name := p.Index(i).Child("name"), sysctl.Name
@@ -37,7 +37,7 @@ func isSysctlName(name string) bool {
 
 // sharedNamespace returns the field that puts a parameter in the node's own
 // kernel namespace, or "".
-func (k *Checker) sharedNamespace(name string) string {
+func (k *checker) sharedNamespace(name string) string {
 	// Whichever of "." and "/" comes first separates; the other is part of a name.
 	separator := "."
 	if i := strings.IndexAny(name, "./"); i >= 0 {

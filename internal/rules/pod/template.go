@@ -1,3 +1,10 @@
+// Package pod holds the defaults and rules for pod specs, a file for each group of fields.
+//
+// A kind with a template calls [Read], [Prepare], [Validate], [Warn] and [Advise], in the
+// order of rules.Kind. For a new object, old is nil.
+//
+// The rules take an unset field for its default, so they need no [Read]. They do expect
+// the fields of closed gates to be gone: see [Prepare] and [AsPrepared].
 package pod
 
 import (
@@ -5,10 +12,8 @@ import (
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 )
-
-// What a workload does with its template, in the order of rules.Kind: [Read],
-// [Prepare], [Validate], [Warn] and [Advise]. For a new object, old is nil.
 
 // Host is what differs between the objects that hold a pod spec. The zero value is a
 // workload whose controller copies the template as it is.
@@ -18,6 +23,12 @@ type Host struct {
 	Name string
 	// AddedLabels are the keys of the labels that the controller gives each pod.
 	AddedLabels []string
+	// Claims are the volumeClaimTemplates beside the template. Each stands for a volume.
+	Claims []corev1.PersistentVolumeClaim
+	// OwnIdentity is set if the controller overwrites hostname and subdomain.
+	OwnIdentity bool
+	// SpecUnchecked is set if the server stores any pod spec. Its faults are advice then.
+	SpecUnchecked bool
 }
 
 // Read makes of a template what the server makes of it on reading it.
@@ -28,42 +39,58 @@ func Read(on *feature.Set, template *corev1.PodTemplateSpec) {
 
 // Normalize removes what does not survive the server's store.
 func Normalize(template *corev1.PodTemplateSpec) {
-	DropAnnotations(template)
-	// The store does not tell an empty list from none, and this one shows in JSON.
-	for i := range template.Spec.Volumes {
-		if projected := template.Spec.Volumes[i].Projected; projected != nil && len(projected.Sources) == 0 {
-			projected.Sources = nil
+	dropAnnotations(template)
+	spec := &template.Spec
+	noneIfEmpty(&spec.Containers)
+	if a := spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
+		noneIfEmpty(&a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms)
+	}
+	for i := range spec.Volumes {
+		v := &spec.Volumes[i]
+		if v.Projected != nil {
+			noneIfEmpty(&v.Projected.Sources)
+		}
+		if v.CephFS != nil {
+			noneIfEmpty(&v.CephFS.Monitors)
+		}
+		if v.RBD != nil {
+			noneIfEmpty(&v.RBD.CephMonitors)
 		}
 	}
 }
 
-// Prepare drops the fields of closed gates from the template at p, and advises of each.
-func Prepare(c *report.Collector, p *report.Path, template, old *corev1.PodTemplateSpec) {
-	open := NoGates
-	if old != nil {
-		open = Open(old)
+// noneIfEmpty is for the lists in whose JSON that shows: the store does not tell the two apart.
+func noneIfEmpty[T any](list *[]T) {
+	if len(*list) == 0 {
+		*list = nil
 	}
-	WarnDropped(c, p, template, open)
-	Drop(template, open)
 }
 
 // Validate checks the metadata and the spec of the template at p.
 func Validate(c *report.Collector, p *report.Path, host Host, template, old *corev1.PodTemplateSpec) {
-	checker := Checker{Collector: c}
-	if old != nil {
-		scratch := c.Scratch()
-		before := Checker{Collector: &scratch}
-		before.Metadata(p, old)
-		before.Spec(p, nil, old)
-		checker.Forgiven = before.Seen
-	}
-	if host.Bare {
-		checker.spec = &template.Spec
-		checker.annotations(p.Child("metadata").Child("annotations"), template.Annotations)
+	past := Review(c, p, host, old)
+	past.Validate(c, p, host, template)
+}
+
+// Validate is the function of that name, for a caller that has looked at the [Past] itself.
+func (past *Past) Validate(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
+	k := newChecker(c, host, template, *past)
+	k.template(p, host, template)
+}
+
+func (k *checker) template(p *report.Path, host Host, template *corev1.PodTemplateSpec) {
+	if host.Bare { // whose metadata is checked like any object's
+		k.annotations(p.Child("metadata").Child("annotations"), template.Annotations)
+		k.barePod(p.Child("spec"), template.Annotations)
 	} else {
-		checker.Metadata(p, template)
+		metadata := p.Odd(report.TemplateMetadata)
+		meta.Labels(k.Collector, metadata.Child("labels"), template.Labels)
+		meta.Annotations(k.Collector, metadata.Child("annotations"), template.Annotations)
+		k.annotations(metadata.Child("annotations"), template.Annotations)
 	}
-	checker.Spec(p, nil, template)
+	if !host.SpecUnchecked {
+		k.podSpec(p, template.Annotations)
+	}
 }
 
 // ValidateEndless checks the template at p of a workload whose pods run until they are deleted.
@@ -75,15 +102,4 @@ func ValidateEndless(c *report.Collector, p *report.Path, template *corev1.PodTe
 	if template.Spec.ActiveDeadlineSeconds != nil {
 		c.Forbidden(spec.Child("activeDeadlineSeconds"), "the pods of this kind have no deadline: remove it")
 	}
-}
-
-// Advise reports what the server stores in the template at p, and then cannot work.
-func Advise(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
-	if host.Bare {
-		return
-	}
-	refusals := c.Scratch()
-	refusals.ObjectPaths = true
-	AsPod(&refusals, p, template, host.AddedLabels...)
-	c.WarnOf(report.PodRefused, refusals.Errors, "the server takes this, and then refuses its pods")
 }

@@ -1,10 +1,7 @@
 package pod
 
 import (
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
@@ -16,21 +13,22 @@ type volumeUse uint8
 const (
 	unusable volumeUse = iota
 	mountOnly
+	mountOfImage
 	mountOrDevice
 )
 
 // allVolumes checks the list that the pods will have: a volume for each claim
 // template, and then those of the template that no claim replaces. The server
 // counts in that list.
-func (k *Checker) allVolumes(p, claims *report.Path) {
-	if len(k.Claims)+len(k.spec.Volumes) == 0 {
+func (k *checker) allVolumes(p, claims *report.Path) {
+	if len(k.claims)+len(k.spec.Volumes) == 0 {
 		return
 	}
-	k.volumes = make(map[string]volumeUse, len(k.Claims)+len(k.spec.Volumes))
+	k.volumes = make(map[string]volumeUse, len(k.claims)+len(k.spec.Volumes))
 	claimed := map[string]bool{}
 	position := 0
-	for i := range k.Claims {
-		if name := k.Claims[i].Name; !claimed[name] {
+	for i := range k.claims {
+		if name := k.claims[i].Name; !claimed[name] {
 			claimed[name] = true
 			k.claimVolume(claims.Index(i).Child("metadata").Child("name"), p.Index(position), name)
 			position++
@@ -44,7 +42,7 @@ func (k *Checker) allVolumes(p, claims *report.Path) {
 	}
 }
 
-func (k *Checker) claimVolume(p, volume *report.Path, name string) {
+func (k *checker) claimVolume(p, volume *report.Path, name string) {
 	if name == "" {
 		k.Required(p.ReportedAt(volume.Child("name")), "give the claim template a name")
 		k.Required(p.ReportedAt(volume.Child("persistentVolumeClaim").Child("claimName")), "the claims are named after their template: give it a name")
@@ -56,7 +54,7 @@ func (k *Checker) claimVolume(p, volume *report.Path, name string) {
 	}
 }
 
-func (k *Checker) volume(p *report.Path, volume *corev1.Volume) {
+func (k *checker) volume(p *report.Path, volume *corev1.Volume) {
 	before := len(k.Errors)
 	if k.Present(p.Child("name"), volume.Name, "the volume a name") {
 		k.DNSLabel(p.Child("name"), volume.Name)
@@ -70,6 +68,8 @@ func (k *Checker) volume(p *report.Path, volume *corev1.Volume) {
 	case len(k.Errors) > before:
 	case volume.PersistentVolumeClaim != nil || volume.Ephemeral != nil:
 		k.volumes[volume.Name] = mountOrDevice
+	case volume.Image != nil:
+		k.volumes[volume.Name] = mountOfImage
 	default:
 		k.volumes[volume.Name] = mountOnly
 	}
@@ -77,7 +77,7 @@ func (k *Checker) volume(p *report.Path, volume *corev1.Volume) {
 
 // sourceOf returns the name of the volume's source, or "" for the default. Of
 // several, the server checks the first in this order.
-func (k *Checker) sourceOf(p *report.Path, v *corev1.VolumeSource) string {
+func (k *checker) sourceOf(p *report.Path, v *corev1.VolumeSource) string {
 	return k.chosen(p,
 		member{"emptyDir", v.EmptyDir != nil},
 		member{"hostPath", v.HostPath != nil},
@@ -111,13 +111,11 @@ func (k *Checker) sourceOf(p *report.Path, v *corev1.VolumeSource) string {
 		member{"image", v.Image != nil})
 }
 
-func (k *Checker) volumeSource(volume *report.Path, v *corev1.Volume) {
+func (k *checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 	source := k.sourceOf(volume, &v.VolumeSource)
 	switch p := volume.Child(source); source {
 	case "emptyDir":
-		if limit := v.EmptyDir.SizeLimit; limit != nil && limit.Sign() < 0 {
-			k.Forbidden(p.Child("sizeLimit"), "use a size of 0 or more")
-		}
+		k.emptyDir(p, v.EmptyDir)
 	case "hostPath":
 		k.hostPath(p, v.HostPath)
 	case "gitRepo":
@@ -125,14 +123,14 @@ func (k *Checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 		k.relativePath(p.Child("directory"), v.GitRepo.Directory)
 	case "secret":
 		k.need(p, member{"secretName", v.Secret.SecretName != ""})
-		k.fileMode(p.Child("defaultMode"), v.Secret.DefaultMode)
+		k.fileDefaults(p, v.Secret.DefaultMode)
 		k.keyFiles(p.Child("items"), v.Secret.Items)
 	case "configMap":
 		k.need(p, member{"name", v.ConfigMap.Name != ""})
-		k.fileMode(p.Child("defaultMode"), v.ConfigMap.DefaultMode)
+		k.fileDefaults(p, v.ConfigMap.DefaultMode)
 		k.keyFiles(p.Child("items"), v.ConfigMap.Items)
 	case "downwardAPI":
-		k.fileMode(p.Child("defaultMode"), v.DownwardAPI.DefaultMode)
+		k.fileDefaults(p, v.DownwardAPI.DefaultMode)
 		k.downwardFiles(p, v.DownwardAPI.Items)
 	case "projected":
 		k.projected(p, v.Projected)
@@ -140,6 +138,7 @@ func (k *Checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 		k.need(p, member{"claimName", v.PersistentVolumeClaim.ClaimName != ""})
 	case "ephemeral":
 		k.ephemeralVolume(p.Child("volumeClaimTemplate"), v.Ephemeral.VolumeClaimTemplate)
+		k.ephemeralClaimName(volume.Child("name"), v.Name)
 	case "csi":
 		k.csi(p, v.CSI)
 	case "image":
@@ -149,41 +148,5 @@ func (k *Checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 	}
 	if v.ISCSI != nil {
 		k.iscsiInterfaceName(volume.Child("name"), v)
-	}
-}
-
-func (k *Checker) hostPath(p *report.Path, source *corev1.HostPathVolumeSource) {
-	if !k.Present(p.Child("path"), source.Path, "the path on the node") {
-		return
-	}
-	k.noClimbing(p.Child("path"), source.Path)
-	report.EmptyOrOneOf(k.Collector, p.Child("type"), ptr.Deref(source.Type, corev1.HostPathUnset),
-		corev1.HostPathDirectory, corev1.HostPathDirectoryOrCreate, corev1.HostPathFile, corev1.HostPathFileOrCreate,
-		corev1.HostPathSocket, corev1.HostPathCharDev, corev1.HostPathBlockDev)
-}
-
-func (k *Checker) csi(p *report.Path, source *corev1.CSIVolumeSource) {
-	k.Present(p.Child("driver"), source.Driver, "the driver's name")
-	k.DNSSubdomain(p.Child("driver"), strings.ToLower(source.Driver))
-	if len(source.Driver) > names.MaxLabel {
-		k.TooLong(p.Child("driver"), len(source.Driver), names.MaxLabel)
-	}
-	if ref := source.NodePublishSecretRef; ref != nil && k.Present(p.Child("nodePublishSecretRef").Child("name"), ref.Name, "the Secret's name") {
-		k.DNSSubdomain(p.Odd(report.CSISecretName), ref.Name)
-	}
-}
-
-func (k *Checker) keyFiles(p *report.Path, items []corev1.KeyToPath) {
-	for i, item := range items {
-		p := p.Index(i)
-		k.Present(p.Child("key"), item.Key, "the key to read")
-		k.filePath(p.Child("path"), item.Path)
-		k.fileMode(p.Child("mode"), item.Mode)
-	}
-}
-
-func (k *Checker) downwardFiles(p *report.Path, items []corev1.DownwardAPIVolumeFile) {
-	for i := range items {
-		k.downwardFile(p.OddIndex(report.DownwardAPIItem, i), &items[i])
 	}
 }

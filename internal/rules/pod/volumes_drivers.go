@@ -16,7 +16,7 @@ import (
 
 // driverVolume checks the sources that name a storage system. Most only have
 // fields that are required.
-func (k *Checker) driverVolume(volume *report.Path, source string, v *corev1.Volume) {
+func (k *checker) driverVolume(volume *report.Path, source string, v *corev1.Volume) {
 	switch p := volume.Child(source); source {
 	case "awsElasticBlockStore":
 		k.need(p, member{"volumeID", v.AWSElasticBlockStore.VolumeID != ""})
@@ -68,15 +68,15 @@ func (k *Checker) driverVolume(volume *report.Path, source string, v *corev1.Vol
 }
 
 // unitNumber checks a partition or a LUN.
-func (k *Checker) unitNumber(p *report.Path, n int32) { k.InRange(p, int64(n), 0, 255) }
+func (k *checker) unitNumber(p *report.Path, n int32) { k.InRange(p, int64(n), 0, 255) }
 
-func (k *Checker) secretRef(p *report.Path, ref *corev1.LocalObjectReference) {
+func (k *checker) secretRef(p *report.Path, ref *corev1.LocalObjectReference) {
 	if ref != nil {
 		k.Present(p.Child("secretRef").Child("name"), ref.Name, "the Secret's name")
 	}
 }
 
-func (k *Checker) azureDisk(p *report.Path, disk *corev1.AzureDiskVolumeSource) {
+func (k *checker) azureDisk(p *report.Path, disk *corev1.AzureDiskVolumeSource) {
 	k.need(p, member{"diskName", disk.DiskName != ""}, member{"diskURI", disk.DataDiskURI != ""})
 	report.NilOrOneOf(k.Collector, p.Child("cachingMode"), disk.CachingMode,
 		corev1.AzureDataDiskCachingNone, corev1.AzureDataDiskCachingReadOnly, corev1.AzureDataDiskCachingReadWrite)
@@ -92,7 +92,7 @@ func (k *Checker) azureDisk(p *report.Path, disk *corev1.AzureDiskVolumeSource) 
 	}
 }
 
-func (k *Checker) fibreChannel(p *report.Path, fc *corev1.FCVolumeSource) {
+func (k *checker) fibreChannel(p *report.Path, fc *corev1.FCVolumeSource) {
 	if len(fc.TargetWWNs) == 0 {
 		if len(fc.WWIDs) == 0 {
 			k.Required(p.Child("targetWWNs"), "give targetWWNs and lun, or wwids")
@@ -106,21 +106,18 @@ func (k *Checker) fibreChannel(p *report.Path, fc *corev1.FCVolumeSource) {
 	k.unitNumber(p.Child("lun"), ptr.Deref(fc.Lun, 0))
 }
 
-func (k *Checker) flexVolume(p *report.Path, flex *corev1.FlexVolumeSource) {
+func (k *checker) flexVolume(p *report.Path, flex *corev1.FlexVolumeSource) {
 	k.need(p, member{"driver", flex.Driver != ""})
 	for _, key := range slices.Sorted(maps.Keys(flex.Options)) {
-		domain, _, _ := strings.Cut(key, "/")
-		if domain = "." + strings.ToLower(domain); strings.HasSuffix(domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io") {
-			k.Invalid(p.Child("options").Key(key), key, "kubernetes.io and k8s.io are reserved: use a domain of your own")
-		}
+		k.ownDomain(p.Child("options").Key(key), key)
 	}
 }
 
-func (k *Checker) flocker(p *report.Path, flocker *corev1.FlockerVolumeSource) {
-	switch countSet(flocker.DatasetName != "", flocker.DatasetUUID != "") {
-	case 0:
+func (k *checker) flocker(p *report.Path, flocker *corev1.FlockerVolumeSource) {
+	switch {
+	case flocker.DatasetName == "" && flocker.DatasetUUID == "":
 		k.Required(p, "give datasetName or datasetUUID")
-	case 2:
+	case flocker.DatasetName != "" && flocker.DatasetUUID != "":
 		k.Invalid(p, flocker.DatasetName, "give datasetName or datasetUUID, not both")
 	}
 	if strings.Contains(flocker.DatasetName, "/") {
@@ -128,7 +125,7 @@ func (k *Checker) flocker(p *report.Path, flocker *corev1.FlockerVolumeSource) {
 	}
 }
 
-func (k *Checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
+func (k *checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
 	const maxTenant = 64
 	switch {
 	case quobyte.Registry == "":
@@ -146,7 +143,7 @@ func (k *Checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
 	k.need(p, member{"volume", quobyte.Volume != ""})
 }
 
-func (k *Checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource) {
+func (k *checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource) {
 	if k.Present(p.Child("volumeName"), source.VolumeName, "the volume's name") {
 		k.DNSLabel(p.Child("volumeName"), source.VolumeName)
 	}
@@ -156,7 +153,7 @@ func (k *Checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource
 	k.secretRef(p, source.SecretRef)
 }
 
-func (k *Checker) iscsi(p *report.Path, iscsi *corev1.ISCSIVolumeSource) {
+func (k *checker) iscsi(p *report.Path, iscsi *corev1.ISCSIVolumeSource) {
 	k.need(p, member{"targetPortal", iscsi.TargetPortal != ""})
 	if k.Present(p.Child("iqn"), iscsi.IQN, "the target's name") {
 		k.iscsiName(p.Child("iqn"), iscsi.IQN)
@@ -177,14 +174,14 @@ var iscsiSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:(?:iqn(?s:.*))?iqn` + qualified + `|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`)
 })
 
-func (k *Checker) iscsiName(p *report.Path, name string) {
+func (k *checker) iscsiName(p *report.Path, name string) {
 	if !iscsiSyntax().MatchString(name) {
 		k.Invalid(p, name, `use a name such as "iqn.2001-04.com.example:disk", or "eui." and 16 digits, or "naa." and 32`)
 	}
 }
 
 // iscsiInterfaceName checks the name that the node makes for a custom initiator.
-func (k *Checker) iscsiInterfaceName(p *report.Path, v *corev1.Volume) {
+func (k *checker) iscsiInterfaceName(p *report.Path, v *corev1.Volume) {
 	const limit = 64
 	if v.ISCSI.InitiatorName != nil && len(v.Name)+len(":")+len(v.ISCSI.TargetPortal) > limit {
 		k.Invalid(p, v.Name, "with initiatorName, shorten <name>:<targetPortal> to %d characters", limit)

@@ -3,12 +3,13 @@ package pod
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
-func (k *Checker) ephemeralVolume(p *report.Path, template *corev1.PersistentVolumeClaimTemplate) {
+func (k *checker) ephemeralVolume(p *report.Path, template *corev1.PersistentVolumeClaimTemplate) {
 	if template == nil {
 		k.Required(p, "give the template of the volume's claim")
 		return
@@ -33,5 +34,12 @@ func (k *Checker) ephemeralVolume(p *report.Path, template *corev1.PersistentVol
 	if m.UID != "" {
 		k.Forbidden(metadata.Odd(report.UID), "%s: remove it", reason)
 	}
-	claim.Spec(k.Collector, p.Child("spec"), &template.Spec)
+	claim.TemplateSpec(k.Collector, p.Child("spec"), &template.Spec)
+}
+
+// ephemeralClaimName checks the name that a pod's claim will get.
+func (k *checker) ephemeralClaimName(p *report.Path, volume string) {
+	if k.name != "" && volume != "" && !names.IsDNSSubdomain(k.name+"-"+volume) {
+		k.Invalid(p, volume, "the claim would be called %q: make that a DNS subdomain of at most %d characters", k.name+"-"+volume, names.MaxSubdomain)
+	}
 }

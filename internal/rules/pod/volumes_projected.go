@@ -18,8 +18,8 @@ const (
 	maxTokenLife = 1 << 32
 )
 
-func (k *Checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource) {
-	k.fileMode(p.Child("defaultMode"), volume.DefaultMode)
+func (k *checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource) {
+	k.fileDefaults(p, volume.DefaultMode)
 
 	seen := map[string]bool{}
 	for i := range volume.Sources {
@@ -45,7 +45,7 @@ func (k *Checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource
 	}
 }
 
-func (k *Checker) projection(p *report.Path, source *corev1.VolumeProjection) {
+func (k *checker) projection(p *report.Path, source *corev1.VolumeProjection) {
 	if s := source.Secret; s != nil {
 		k.need(p.Child("secret"), member{"name", s.Name != ""})
 		k.keyFiles(p.Child("secret").Child("items"), s.Items)
@@ -57,8 +57,10 @@ func (k *Checker) projection(p *report.Path, source *corev1.VolumeProjection) {
 	if s := source.DownwardAPI; s != nil {
 		k.downwardFiles(p.Child("downwardAPI"), s.Items)
 	}
-	if s := source.ServiceAccountToken; s != nil && s.ExpirationSeconds != nil {
-		k.InRange(p.Child("serviceAccountToken").Child("expirationSeconds"), *s.ExpirationSeconds, minTokenLife, maxTokenLife)
+	if s := source.ServiceAccountToken; s != nil {
+		p := p.Child("serviceAccountToken")
+		k.InRange(p.Child("expirationSeconds"), ptr.Deref(s.ExpirationSeconds, tokenLifetimeSeconds), minTokenLife, maxTokenLife)
+		k.fileOwner(p.Child("user"))
 	}
 	if s := source.ClusterTrustBundle; s != nil {
 		k.trustBundle(p.Child("clusterTrustBundle"), s)
@@ -68,11 +70,11 @@ func (k *Checker) projection(p *report.Path, source *corev1.VolumeProjection) {
 	}
 }
 
-func (k *Checker) tokenPath(p *report.Path, path string) {
+func (k *checker) tokenPath(p *report.Path, path string) {
 	if k.Present(p, path, "the token's path in the volume") {
 		before := len(k.Errors)
 		k.filePath(p, path)
-		k.legacy(tokenOutsideVolume, before)
+		k.excuse(tokenOutsideVolume, before)
 	}
 }
 

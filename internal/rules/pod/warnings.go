@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -56,7 +57,8 @@ func warnAnnotations(c *report.Collector, p *report.Path, template *corev1.PodTe
 		if own.SeccompProfile == nil {
 			warn(seccompPrefix+container.Name, "securityContext.seccompProfile")
 		}
-		if own.AppArmorProfile == nil && (ofPod.AppArmorProfile == nil || meaning(annotations[appArmorPrefix+container.Name]) != appArmorField(ofPod.AppArmorProfile)) {
+		differs := ofPod.AppArmorProfile != nil && meaning(annotations[appArmorPrefix+container.Name]) != appArmorField(ofPod.AppArmorProfile)
+		if own.AppArmorProfile == nil && (ofPod.AppArmorProfile == nil || (differs && c.On(feature.AppArmorMismatchWarning))) {
 			warn(appArmorPrefix+container.Name, "securityContext.appArmorProfile")
 		}
 	}

@@ -3,6 +3,7 @@ package pod
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
@@ -44,7 +45,7 @@ func warnPorts(c *report.Collector, spec *report.Path, pod *corev1.PodSpec) {
 				bySocket[s] = append(bySocket[s], port)
 			}
 
-			if first, taken := byName[port.Name]; taken {
+			if first, taken := byName[port.Name]; taken && c.On(feature.PortOverlapWarnings) {
 				c.Warn(report.SharedPortName, p, "the name %q leads to %s, never here: rename one", port.Name, first.where())
 			} else if port.Name != "" {
 				byName[port.Name] = port

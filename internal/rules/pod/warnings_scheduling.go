@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -29,9 +30,16 @@ func successor(label string) string {
 	return ""
 }
 
+func isObsolete(label string) bool {
+	return successor(label) != "" || label == "app.kubernetes.io/created-by" || label == corev1.PreferAvoidPodsAnnotationKey
+}
+
 func warnNodeLabel(c *report.Collector, p *report.Path, label string) {
-	if newer := successor(label); newer != "" {
+	switch newer := successor(label); {
+	case newer != "":
 		c.Warn(report.DeprecatedNodeLabel, p, "nodes may no longer have the label %q: use %q", label, newer)
+	case isObsolete(label):
+		c.Warn(report.DeprecatedNodeLabel, p, "the label %q is obsolete, and has no successor: select nodes by another", label)
 	}
 }
 
@@ -44,7 +52,7 @@ func warnNullSelector(c *report.Collector, p *report.Path, selector *metav1.Labe
 func warnScheduling(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {
 	var obsolete []string
 	for label := range spec.NodeSelector {
-		if successor(label) != "" {
+		if isObsolete(label) {
 			obsolete = append(obsolete, label)
 		}
 	}
@@ -82,7 +90,7 @@ func warnNodeAffinity(c *report.Collector, p *report.Path, affinity *corev1.Node
 			p := p.Child(preferred).Index(i).Child("preference").Child("matchExpressions").Index(j)
 			warnNodeLabel(c, p.Child("key"), e.Key)
 			for n, value := range e.Values {
-				if !names.IsLabelValue(value) {
+				if !names.IsLabelValue(value) && c.On(feature.NodeAffinityValues) {
 					c.Warn(report.NodeLabelValue, p.Child("values").Index(n), "no label can have the value %q: correct it, or remove it", value)
 				}
 			}

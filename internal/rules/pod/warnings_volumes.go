@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 )
@@ -35,7 +36,9 @@ func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume
 		if v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil {
 			claim.WarnSpec(c, p.Child("ephemeral").Child("volumeClaimTemplate").Child("spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
 		}
-		warnFiles(c, p.ReportedAt(nil), v)
+		if c.On(feature.OverlappingPathWarnings) {
+			warnFiles(c, p.ReportedAt(nil), v)
+		}
 	}
 }
 

@@ -27,11 +27,15 @@ type Settings struct {
 }
 
 // Allowed says which of the gated values the server takes.
-type Allowed struct{ MaxUnavailable, Recreate bool }
+type Allowed struct{ MaxUnavailable, Recreate, Retention bool }
 
 // AllowedBy returns what a cluster takes in a new set.
 func AllowedBy(on *feature.Set) Allowed {
-	return Allowed{MaxUnavailable: on.On(feature.MaxUnavailableStatefulSet), Recreate: on.On(feature.StatefulSetRecreateStrategy)}
+	return Allowed{
+		MaxUnavailable: on.On(feature.MaxUnavailableStatefulSet),
+		Recreate:       on.On(feature.StatefulSetRecreateStrategy),
+		Retention:      on.On(feature.StatefulSetAutoDeletePVC),
+	}
 }
 
 const (
