@@ -25,8 +25,8 @@ func ParseCIDR(s string) (netip.Prefix, bool) {
 	return netip.PrefixFrom(addr, ones), true
 }
 
-// IsAmbiguousCIDR is [IsAmbiguous] for a range, where bits beyond the mask count too.
+// IsAmbiguousCIDR is [IsAmbiguous] for a range.
 func IsAmbiguousCIDR(s string) bool {
 	prefix, err := netip.ParsePrefix(s)
-	return err != nil || prefix.Addr().Is4In6() || prefix != prefix.Masked()
+	return err != nil || prefix.Addr().Is4In6()
 }

@@ -33,6 +33,8 @@ type Collector struct {
 	Warnings []Warning
 	// Frozen are the paths that an update changes and may not: only a new object can differ there.
 	Frozen []string
+	// NewGeneration is set by a kind whose server counts a change before it drops fields.
+	NewGeneration bool
 
 	moreErrors *field.Error
 }

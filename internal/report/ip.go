@@ -3,6 +3,7 @@ package report
 import (
 	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/ipaddr"
@@ -25,10 +26,29 @@ func (c *Collector) IP(p *Path, s string, kept ...string) (netip.Addr, bool) {
 	return addr, ok
 }
 
+// RoutableIP is [Collector.IP] for an address that other hosts must be able to reach.
+func (c *Collector) RoutableIP(p *Path, s string, kept ...string) (netip.Addr, bool) {
+	addr, ok := c.IP(p, s, kept...)
+	if kind := ipaddr.Unreachable(addr); kind != "" {
+		c.Invalid(p, s, "other hosts cannot reach %s address: use a routable one", kind)
+	}
+	return addr, ok
+}
+
+// NotIP refuses an address where a host's name belongs.
+func (c *Collector) NotIP(p *Path, s string) {
+	if strings.Trim(s, "0123456789.") != "" && !strings.Contains(s, ":") {
+		return // spares the parser's allocations
+	}
+	if _, ok := ipaddr.Parse(s); ok {
+		c.Invalid(p, s, "use a DNS name, not an IP address")
+	}
+}
+
 // CIDR is [Collector.IP] for a range of addresses.
 func (c *Collector) CIDR(p *Path, s string, kept ...string) (netip.Prefix, bool) {
 	prefix, ok := ipaddr.ParseCIDR(s)
-	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && ipaddr.IsAmbiguousCIDR(s)); {
+	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && (prefix != prefix.Masked() || ipaddr.IsAmbiguousCIDR(s))); {
 	case !refused || slices.Contains(kept, s):
 	case ok:
 		c.Invalid(p, s, "programs disagree on leading zeros, on IPv4 inside IPv6 and on bits beyond the mask: write %q", prefix.Masked())
@@ -45,5 +65,20 @@ func (c *Collector) WarnIPSpelling(p *Path, s string) {
 	}
 	if addr, ok := ipaddr.Parse(s); ok {
 		c.Warn(IPSpelling, p, "write %q as %q: programs disagree on other spellings, and later releases refuse some", s, addr)
+	}
+}
+
+// WarnCIDRSpelling is [Collector.WarnIPSpelling] for a range, which may get two warnings.
+func (c *Collector) WarnCIDRSpelling(p *Path, s string) {
+	prefix, ok := ipaddr.ParseCIDR(s)
+	if !ok || !c.On(feature.IPSpellingWarnings) {
+		return
+	}
+	network := prefix.Masked()
+	if prefix != network {
+		c.Warn(IPSpelling, p, "%q has bits beyond its mask: write %q for the range, or %q for the one address", s, network, netip.PrefixFrom(prefix.Addr(), prefix.Addr().BitLen()))
+	}
+	if ipaddr.IsAmbiguousCIDR(s) || (prefix == network && s != network.String()) {
+		c.Warn(IPSpelling, p, "write %q as %q: programs disagree on other spellings, and later releases refuse some", s, network)
 	}
 }

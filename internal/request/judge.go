@@ -14,7 +14,9 @@ import (
 
 // Validate returns the server's errors, and then those of Strict. Call it once.
 func (r *Request) Validate() field.ErrorList {
-	r.begin()
+	if r.begin(); len(r.c.Errors) > 0 {
+		return r.c.Errors // the server does not get as far as validation
+	}
 	kind, c, obj, old := &r.Object.Kind.Rules, &r.c, r.Object.Typed, r.Old.Typed
 	r.checkVersion()
 	switch r.Op {

@@ -95,5 +95,5 @@ func (r *Request) newGeneration() bool {
 	var newer changes.Differ
 	newer.CompareNewer("spec", r.c.OldNewer, r.c.Newer)
 	obj, old := r.Object.Typed, r.Old.Typed
-	return len(newer.Changes) > 0 || !changes.SameContent(old, obj) || r.Object.Kind.Rules.NewGeneration(obj, old)
+	return r.c.NewGeneration || len(newer.Changes) > 0 || !changes.SameContent(old, obj) || r.Object.Kind.Rules.NewGeneration(obj, old)
 }

@@ -15,3 +15,10 @@ func FillPointer[T any](field **T, value T) {
 		**field = value
 	}
 }
+
+// NilIfEmpty does to a list what the store does. It matters where JSON shows an empty one.
+func NilIfEmpty[T any](list *[]T) {
+	if len(*list) == 0 {
+		*list = nil
+	}
+}

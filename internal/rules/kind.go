@@ -33,6 +33,7 @@ type Kind[P any] struct {
 	// or from its store. It is applied to old too.
 	Default func(on *feature.Set, obj P)
 	// Prepare drops the fields of closed gates, and sets what the server sets before it validates.
+	// If it reports errors, they are the only ones.
 	Prepare func(c *report.Collector, obj, old P)
 	// Validate reports errors.
 	Validate func(c *report.Collector, obj, old P)

@@ -1,8 +1,13 @@
 package core
 
 import (
-	corev1 "k8s.io/api/core/v1"
+	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
@@ -10,7 +15,51 @@ import (
 // Namespace returns the rules of that kind.
 func Namespace() rules.Kind[*corev1.Namespace] {
 	return rules.Kind[*corev1.Namespace]{
-		Meta:   meta.Kind{}.Always,
-		Status: &rules.Status[*corev1.Namespace]{},
+		Meta:     meta.Kind{Name: meta.Label}.Always,
+		Default:  defaultNamespace,
+		Prepare:  prepareNamespace,
+		Validate: validateNamespace,
+		Store:    func(_ *report.Collector, ns, _ *corev1.Namespace) { labelWithName(ns) }, // a generated name is known by now
+		Status:   &rules.Status[*corev1.Namespace]{Validate: validateNamespaceStatus},
+	}
+}
+
+func defaultNamespace(_ *feature.Set, ns *corev1.Namespace) {
+	labelWithName(ns)
+	rules.Fill(&ns.Status.Phase, corev1.NamespaceActive)
+}
+
+func labelWithName(ns *corev1.Namespace) {
+	if ns.Name != "" {
+		metav1.SetMetaDataLabel(&ns.ObjectMeta, corev1.LabelMetadataName, ns.Name)
+	}
+}
+
+func prepareNamespace(_ *report.Collector, ns, old *corev1.Namespace) {
+	if old != nil {
+		ns.Spec.Finalizers = slices.Clone(old.Spec.Finalizers) // only the subresource finalize changes them
+		return
+	}
+	ns.Status.Phase = corev1.NamespaceActive
+	if !slices.Contains(ns.Spec.Finalizers, corev1.FinalizerKubernetes) {
+		ns.Spec.Finalizers = append(ns.Spec.Finalizers, corev1.FinalizerKubernetes)
+	}
+}
+
+func validateNamespace(c *report.Collector, ns, _ *corev1.Namespace) {
+	for i, name := range ns.Spec.Finalizers {
+		p := report.Root("spec").Child("finalizers").OddIndex(report.NoIndex, i)
+		c.QualifiedName(p, string(name))
+		meta.FinalizerDomain(c, p, string(name))
+	}
+}
+
+func validateNamespaceStatus(c *report.Collector, ns, old *corev1.Namespace) {
+	phase, state := corev1.NamespaceActive, "is not being deleted"
+	if old.DeletionTimestamp != nil || ns.DeletionTimestamp != nil {
+		phase, state = corev1.NamespaceTerminating, "is being deleted"
+	}
+	if ns.Status.Phase != phase {
+		c.Invalid(report.Root("status").Odd(report.NamespacePhase), string(ns.Status.Phase), "the namespace %s: use %q", state, phase)
 	}
 }

@@ -113,10 +113,15 @@ func Finalizers(c *report.Collector, p *report.Path, finalizers []string) {
 
 func finalizerDomains(c *report.Collector, p *report.Path, finalizers []string) {
 	for i, name := range finalizers {
-		standard := name == "kubernetes" || name == metav1.FinalizerOrphanDependents || name == metav1.FinalizerDeleteDependents
-		if !standard && !strings.Contains(name, "/") {
-			c.Invalid(p.Index(i), name, `put a domain in front, as in "example.com/cleanup"`)
-		}
+		FinalizerDomain(c, p.Index(i), name)
+	}
+}
+
+// FinalizerDomain requires a domain in any finalizer but Kubernetes' own.
+func FinalizerDomain(c *report.Collector, p *report.Path, name string) {
+	standard := name == "kubernetes" || name == metav1.FinalizerOrphanDependents || name == metav1.FinalizerDeleteDependents
+	if !standard && !strings.Contains(name, "/") {
+		c.Invalid(p, name, `put a domain in front, as in "example.com/cleanup"`)
 	}
 }
 

@@ -42,6 +42,14 @@ func SelectorValues(c *report.Collector, p *report.Path, selector *metav1.LabelS
 	}
 }
 
+// HasBadValue reports whether [SelectorValues] finds a fault. An update of an object
+// that has one is usually spared that check.
+func HasBadValue(selector *metav1.LabelSelector) bool {
+	var c report.Collector
+	SelectorValues(&c, nil, selector)
+	return len(c.Errors) > 0
+}
+
 // SetOperator checks that the expression at p has values if and only if its
 // operator takes them. It returns false for an operator that it does not know.
 func SetOperator(c *report.Collector, p *report.Path, operator string, values []string) bool {

@@ -1,16 +1,141 @@
 package networking
 
 import (
-	networkingv1 "k8s.io/api/networking/v1"
+	"slices"
+	"strings"
 
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
+const classAnnotation = "kubernetes.io/ingress.class"
+
 // Ingress returns the rules of that kind.
 func Ingress() rules.Kind[*networkingv1.Ingress] {
 	return rules.Kind[*networkingv1.Ingress]{
-		Meta:   meta.Kind{Namespaced: true}.Always,
-		Status: &rules.Status[*networkingv1.Ingress]{},
+		Meta:     meta.Kind{Namespaced: true, Generations: true}.Always,
+		Validate: validateIngress,
+		Warn:     warnIngress,
+		Store:    storeIngress,
+		Status:   &rules.Status[*networkingv1.Ingress]{Validate: validateIngressStatus, Warn: warnIngressStatus},
+	}
+}
+
+func validateIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
+	spec, p, lax := &ingress.Spec, report.Root("spec"), laxityFor(c, old)
+	if spec.DefaultBackend != nil {
+		lax.backend(c, p.Child("defaultBackend"), spec.DefaultBackend)
+	} else if len(spec.Rules) == 0 {
+		c.Invalid(p, field.OmitValueType{}, "give rules, a defaultBackend or both")
+	}
+	for i := range spec.Rules {
+		lax.rule(c, p.Child("rules").Index(i), &spec.Rules[i])
+	}
+	for i, tls := range spec.TLS {
+		p := p.Child("tls").Index(i)
+		for j, host := range tls.Hosts {
+			hostPattern(c, p.Child("hosts").Index(j), host)
+		}
+		if tls.SecretName != "" && !lax.secretNames {
+			c.DNSSubdomain(p.Child("secretName"), tls.SecretName)
+		}
+	}
+
+	if spec.IngressClassName == nil {
+		return
+	}
+	c.DNSSubdomain(p.Child("ingressClassName"), *spec.IngressClassName)
+	if class, ok := ingress.Annotations[classAnnotation]; ok && old == nil && class != *spec.IngressClassName {
+		c.Invalid(report.Root("metadata").Child("annotations").Key(classAnnotation).ReportedAt(report.Root("annotations").Child(classAnnotation)),
+			class, "spec.ingressClassName is %q: remove the annotation", *spec.IngressClassName)
+	}
+}
+
+// laxity lists the rules that an update is spared, as the old Ingress breaks them.
+type laxity struct {
+	secretNames, wildcardRules bool
+	// serviceNames may start with a digit.
+	serviceNames bool
+}
+
+func laxityFor(c *report.Collector, old *networkingv1.Ingress) laxity {
+	lax := laxity{serviceNames: c.On(feature.RelaxedServiceNameValidation)}
+	if old == nil {
+		return lax
+	}
+	for _, tls := range old.Spec.TLS {
+		lax.secretNames = lax.secretNames || (tls.SecretName != "" && !names.IsDNSSubdomain(tls.SecretName))
+	}
+	for _, rule := range old.Spec.Rules {
+		if rule.HTTP == nil {
+			continue
+		}
+		if strings.Contains(rule.Host, "*") {
+			scratch := c.Scratch()
+			laxity{}.paths(&scratch, nil, rule.HTTP.Paths)
+			lax.wildcardRules = lax.wildcardRules || len(scratch.Errors) > 0
+		}
+		lax.serviceNames = lax.serviceNames || (c.On(feature.KeptServiceNames) && slices.ContainsFunc(rule.HTTP.Paths, startsWithDigit))
+	}
+	return lax
+}
+
+func startsWithDigit(path networkingv1.HTTPIngressPath) bool {
+	service := path.Backend.Service
+	return service != nil && names.IsDNSLabel(service.Name) && service.Name[0] <= '9'
+}
+
+func (lax laxity) rule(c *report.Collector, p *report.Path, rule *networkingv1.IngressRule) {
+	if rule.Host != "" {
+		c.NotIP(p.Child("host"), rule.Host)
+		hostPattern(c, p.Child("host"), rule.Host)
+	}
+	if rule.HTTP != nil && (!lax.wildcardRules || !strings.Contains(rule.Host, "*")) {
+		lax.paths(c, p.Child("http").Child("paths"), rule.HTTP.Paths)
+	}
+}
+
+// hostPattern requires a DNS name, whose first label may be a star.
+func hostPattern(c *report.Collector, p *report.Path, host string) {
+	if strings.Contains(host, "*") {
+		c.Reasons(p, host, validation.IsWildcardDNS1123Subdomain(host))
+	} else {
+		c.DNSSubdomain(p, host)
+	}
+}
+
+func warnIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
+	if class, ok := ingress.Annotations[classAnnotation]; ok && old == nil && ingress.Spec.IngressClassName == nil {
+		c.Warn(report.DeprecatedAnnotation, report.Root("metadata").Child("annotations").Key(classAnnotation).ReportedAt(nil),
+			"the annotation %s is deprecated: set spec.ingressClassName to %q", classAnnotation, class)
+	}
+}
+
+func storeIngress(_ *report.Collector, ingress, _ *networkingv1.Ingress) {
+	for _, rule := range ingress.Spec.Rules {
+		if rule.HTTP != nil {
+			rules.NilIfEmpty(&rule.HTTP.Paths)
+		}
+	}
+}
+
+func validateIngressStatus(c *report.Collector, ingress, old *networkingv1.Ingress) {
+	kept := lists.Map(old.Status.LoadBalancer.Ingress, func(point networkingv1.IngressLoadBalancerIngress) string { return point.IP })
+	for i, point := range ingress.Status.LoadBalancer.Ingress {
+		rules.BalancerAddress(c, report.Root("status").Child("loadBalancer").Child("ingress").Index(i), point.IP, point.Hostname, kept)
+	}
+}
+
+func warnIngressStatus(c *report.Collector, ingress, _ *networkingv1.Ingress) {
+	for i, point := range ingress.Status.LoadBalancer.Ingress {
+		c.WarnIPSpelling(report.Root("status").Child("loadBalancer").Child("ingress").Index(i).OddKey(report.NoField, "ip"), point.IP)
 	}
 }

@@ -5,11 +5,8 @@
 package subset
 
 import (
-	"net/netip"
-
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kuberules/kuberules/internal/ipaddr"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
@@ -22,20 +19,8 @@ func Size(c *report.Collector, p *report.Path, addresses int) {
 
 // Address checks an address.
 func Address(c *report.Collector, p *report.Path, address *corev1.EndpointAddress) {
-	IP(c, p.Child("ip"), address.IP)
+	c.RoutableIP(p.Child("ip"), address.IP)
 	Host(c, p, address)
-}
-
-// IP checks the IP of an address. It returns what it has read, and whether it could.
-func IP(c *report.Collector, p *report.Path, text string) (netip.Addr, bool) {
-	ip, ok := c.IP(p, text)
-	if !ok {
-		return ip, false
-	}
-	if kind := ipaddr.Unreachable(ip); kind != "" {
-		c.Invalid(p, text, "other hosts cannot reach %s address: use a routable one", kind)
-	}
-	return ip, true
 }
 
 // Host checks the names in an address.
@@ -56,7 +41,9 @@ func Port(c *report.Collector, p *report.Path, port corev1.EndpointPort, oneOfSe
 		c.Required(p.Child("name"), "the subset has several ports: name each")
 	}
 	c.PortNumber(p.Child("port"), port.Port)
-	report.EmptyOrOneOf(c, p.Child("protocol"), port.Protocol, corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP)
+	if port.Protocol != "" {
+		c.Protocol(p.Child("protocol"), port.Protocol)
+	}
 	if port.AppProtocol != nil {
 		c.QualifiedName(p.Child("appProtocol"), *port.AppProtocol)
 	}

@@ -1,0 +1,15 @@
+package rules
+
+import "github.com/kuberules/kuberules/internal/report"
+
+// BalancerAddress checks one address in the status of a Service or an Ingress. kept
+// are the IP addresses of the old status.
+func BalancerAddress(c *report.Collector, p *report.Path, ip, hostname string, kept []string) {
+	if ip != "" {
+		c.IP(p.Child("ip"), ip, kept...)
+	}
+	if hostname != "" {
+		c.DNSSubdomain(p.Child("hostname"), hostname)
+		c.NotIP(p.Child("hostname"), hostname)
+	}
+}

@@ -1,0 +1,179 @@
+package core
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/ipaddr"
+	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+)
+
+const onlyIPv4 = "the cluster is taken to give Services IPv4 addresses only: "
+
+// isUnbound reports whether a Service has neither an address nor pods. Its families
+// then do not depend on the cluster's.
+func isUnbound(spec *corev1.ServiceSpec) bool {
+	return spec.ClusterIP == corev1.ClusterIPNone && len(spec.Selector) == 0
+}
+
+func hasPolicy(spec *corev1.ServiceSpec, policy corev1.IPFamilyPolicy) bool {
+	return spec.IPFamilyPolicy != nil && *spec.IPFamilyPolicy == policy
+}
+
+func familyOf(ip string) corev1.IPFamily {
+	if addr, _ := ipaddr.Parse(ip); addr.Is6() {
+		return corev1.IPv6Protocol
+	}
+	return corev1.IPv4Protocol
+}
+
+// settleFamilies completes ipFamilyPolicy and ipFamilies. Like the server, it stops
+// after the first step that finds a fault. old is nil for a new Service.
+func settleFamilies(c *report.Collector, spec, old *corev1.ServiceSpec) {
+	var kept []string
+	if old != nil {
+		kept = old.ClusterIPs
+		if keepsPreference(spec, old) {
+			checkAddresses(c, spec, kept)
+			return
+		}
+	}
+	defaultFamilyPolicy(spec, old)
+	if checkAddresses(c, spec, kept); len(c.Errors) > 0 {
+		return
+	}
+	if old != nil {
+		dropSecondFamily(c, spec, old)
+	}
+	if familiesOfAddresses(c, spec); len(c.Errors) > 0 {
+		return
+	}
+	completeFamilies(c, spec)
+}
+
+// keepsPreference reports whether a Service that prefers two families is left as it is,
+// whatever the cluster has now.
+func keepsPreference(spec, old *corev1.ServiceSpec) bool {
+	return hasPolicy(spec, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(old, corev1.IPFamilyPolicyPreferDualStack) &&
+		spec.Type == old.Type && slices.Equal(spec.ClusterIPs, old.ClusterIPs) && slices.Equal(spec.IPFamilies, old.IPFamilies)
+}
+
+func defaultFamilyPolicy(spec, old *corev1.ServiceSpec) {
+	policy := corev1.IPFamilyPolicySingleStack
+	switch {
+	case old != nil && old.IPFamilyPolicy != nil:
+		policy = *old.IPFamilyPolicy
+	case isUnbound(spec):
+		policy = corev1.IPFamilyPolicyRequireDualStack
+	}
+	rules.FillPointer(&spec.IPFamilyPolicy, policy)
+}
+
+func checkAddresses(c *report.Collector, spec *corev1.ServiceSpec, kept []string) {
+	p := report.Root("spec")
+	report.NilOrOneOf(c, p.Child("ipFamilyPolicy"), spec.IPFamilyPolicy,
+		corev1.IPFamilyPolicySingleStack, corev1.IPFamilyPolicyPreferDualStack, corev1.IPFamilyPolicyRequireDualStack)
+	var families lists.Seen[corev1.IPFamily]
+	for i, family := range spec.IPFamilies {
+		report.OneOf(c, p.Child("ipFamilies").Index(i), family, corev1.IPv4Protocol, corev1.IPv6Protocol)
+		if families.Again(family) {
+			c.Duplicate(p.Child("ipFamilies").Index(i), string(family), "list each family once")
+		}
+	}
+	if len(spec.ClusterIPs) > 0 {
+		clusterIPs(c, p.Child("clusterIPs"), spec, kept)
+	}
+}
+
+func clusterIPs(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec, kept []string) {
+	ips := spec.ClusterIPs
+	if spec.ClusterIP == "" || ips[0] != spec.ClusterIP {
+		c.Invalid(p, slices.Clone(ips), "give the first address as clusterIP too, which is %q", spec.ClusterIP)
+	}
+	if len(ips) > 2 {
+		c.Invalid(p, slices.Clone(ips), "keep one address of each family")
+	}
+
+	before := len(c.Errors)
+	for i, ip := range ips {
+		if i > 0 || ip != corev1.ClusterIPNone {
+			c.IP(p.Index(i), ip, kept...)
+		} else if len(ips) > 1 {
+			c.Invalid(p, slices.Clone(ips), `a headless Service has no address: list "None" alone`)
+		}
+	}
+	if len(c.Errors) > before || isHeadless(spec) {
+		return
+	}
+
+	if len(ips) == 2 && familyOf(ips[0]) == familyOf(ips[1]) {
+		c.Invalid(p, slices.Clone(ips), "keep one address of each family")
+	}
+	for i, family := range spec.IPFamilies[:min(len(ips), len(spec.IPFamilies))] {
+		if known := family == corev1.IPv4Protocol || family == corev1.IPv6Protocol; known && familyOf(ips[i]) != family {
+			c.Invalid(p.Index(i), ips[i], "ipFamilies[%d] asks for an %s address: change one of the two", i, family)
+		}
+	}
+}
+
+// dropSecondFamily lets the policy alone decide that a Service goes from two families to one.
+func dropSecondFamily(c *report.Collector, spec, old *corev1.ServiceSpec) {
+	if !hasPolicy(spec, corev1.IPFamilyPolicySingleStack) {
+		if isShortened(spec.ClusterIPs, old.ClusterIPs) || isShortened(spec.IPFamilies, old.IPFamilies) {
+			c.Invalid(report.Root("spec").Child("ipFamilyPolicy"), string(*spec.IPFamilyPolicy), "use SingleStack to give up the second family")
+		}
+		return
+	}
+	if len(spec.ClusterIPs) > 1 && slices.Equal(spec.ClusterIPs, old.ClusterIPs) {
+		spec.ClusterIPs = spec.ClusterIPs[:1]
+	}
+	if len(spec.IPFamilies) > 1 && slices.Equal(spec.IPFamilies, old.IPFamilies) {
+		spec.IPFamilies = spec.IPFamilies[:1]
+	}
+}
+
+func isShortened[T any](list, old []T) bool { return 0 < len(list) && len(list) < len(old) }
+
+// familiesOfAddresses adds the family of each address that has none.
+func familiesOfAddresses(c *report.Collector, spec *corev1.ServiceSpec) {
+	p := report.Root("spec")
+	if hasPolicy(spec, corev1.IPFamilyPolicySingleStack) && max(len(spec.ClusterIPs), len(spec.IPFamilies)) > 1 {
+		c.Invalid(p.Child("ipFamilyPolicy"), string(*spec.IPFamilyPolicy), "the Service lists two families or addresses: use PreferDualStack or RequireDualStack, or list one")
+	}
+	for i := len(spec.IPFamilies); i < len(spec.ClusterIPs) && !isHeadless(spec); i++ {
+		family := familyOf(spec.ClusterIPs[i])
+		if family != corev1.IPv4Protocol {
+			c.Invalid(p.Child("clusterIPs").Index(i), spec.ClusterIPs[i], onlyIPv4+"use one of those")
+		}
+		spec.IPFamilies = append(spec.IPFamilies, family)
+	}
+}
+
+func completeFamilies(c *report.Collector, spec *corev1.ServiceSpec) {
+	if len(spec.IPFamilies) == 0 {
+		spec.IPFamilies = []corev1.IPFamily{corev1.IPv4Protocol}
+	}
+	if isUnbound(spec) {
+		if len(spec.IPFamilies) == 1 && !hasPolicy(spec, corev1.IPFamilyPolicySingleStack) {
+			spec.IPFamilies = append(spec.IPFamilies, otherFamily(spec.IPFamilies[0]))
+		}
+		return
+	}
+	p := report.Root("spec")
+	if hasPolicy(spec, corev1.IPFamilyPolicyRequireDualStack) {
+		c.Invalid(p.Child("ipFamilyPolicy"), string(*spec.IPFamilyPolicy), onlyIPv4+"use PreferDualStack or SingleStack")
+	}
+	if i := slices.Index(spec.IPFamilies, corev1.IPv6Protocol); i >= 0 {
+		c.Invalid(p.Child("ipFamilies").Index(i), string(corev1.IPv6Protocol), onlyIPv4+"remove this family")
+	}
+}
+
+func otherFamily(family corev1.IPFamily) corev1.IPFamily {
+	if family == corev1.IPv4Protocol {
+		return corev1.IPv6Protocol
+	}
+	return corev1.IPv4Protocol
+}

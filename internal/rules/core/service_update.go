@@ -1,0 +1,135 @@
+package core
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+)
+
+// keepAllocations fills in what the server has allocated and an update leaves out.
+func keepAllocations(spec, old *corev1.ServiceSpec) {
+	addressed := !isAlias(spec) && !isAlias(old)
+	if addressed {
+		rules.Fill(&spec.ClusterIP, old.ClusterIP)
+	}
+	// A client that knows only clusterIP leaves clusterIPs out, or as they were.
+	if len(spec.ClusterIPs) == 0 && (addressed || spec.ClusterIP == old.ClusterIP) {
+		spec.ClusterIPs = slices.Clone(old.ClusterIPs)
+	}
+	if spec.ClusterIP != old.ClusterIP && slices.Equal(spec.ClusterIPs, old.ClusterIPs) {
+		spec.ClusterIPs = nil
+		listClusterIP(spec)
+	}
+
+	if allocatesNodePorts(spec) && allocatesNodePorts(old) {
+		keepNodePorts(spec, old)
+	}
+	if hasHealthCheck(spec) && hasHealthCheck(old) {
+		rules.Fill(&spec.HealthCheckNodePort, old.HealthCheckNodePort)
+	}
+}
+
+// keepNodePorts goes by the ports' names, and passes over a node port that another port now asks for.
+func keepNodePorts(spec, old *corev1.ServiceSpec) {
+	asked, byName := nodePortsOf(spec), map[string]int32{}
+	for _, port := range old.Ports {
+		byName[port.Name] = port.NodePort
+	}
+	for i, port := range spec.Ports {
+		if had := byName[port.Name]; !asked.Has(had) {
+			rules.Fill(&spec.Ports[i].NodePort, had)
+		}
+	}
+}
+
+func nodePortsOf(spec *corev1.ServiceSpec) sets.Set[int32] {
+	numbers := sets.New[int32]()
+	for _, port := range spec.Ports {
+		numbers.Insert(port.NodePort)
+	}
+	return numbers.Delete(0)
+}
+
+// dropFieldsOfOldType clears the fields that only the old type of Service takes, unless
+// the update changes them: then they are errors.
+func dropFieldsOfOldType(service *corev1.Service, old *corev1.ServiceSpec) {
+	spec := &service.Spec
+	if !isAlias(old) && isAlias(spec) {
+		if slices.Equal(spec.ClusterIPs, old.ClusterIPs) {
+			spec.ClusterIP, spec.ClusterIPs = "", nil
+		}
+		if slices.Equal(spec.IPFamilies, old.IPFamilies) {
+			spec.IPFamilies = nil
+		}
+		dropIfSame(&spec.IPFamilyPolicy, old.IPFamilyPolicy)
+	}
+	if hasNodePorts(old) && !hasNodePorts(spec) && nodePortsOf(old).IsSuperset(nodePortsOf(spec)) {
+		for i := range spec.Ports {
+			spec.Ports[i].NodePort = 0
+		}
+	}
+	if hasHealthCheck(old) && !hasHealthCheck(spec) && spec.HealthCheckNodePort == old.HealthCheckNodePort {
+		spec.HealthCheckNodePort = 0
+	}
+	if isExposed(old) && !isExposed(spec) && spec.ExternalTrafficPolicy == old.ExternalTrafficPolicy {
+		spec.ExternalTrafficPolicy = ""
+	}
+	if isBalanced(old) && !isBalanced(spec) {
+		dropIfSame(&spec.AllocateLoadBalancerNodePorts, old.AllocateLoadBalancerNodePorts)
+		dropIfSame(&spec.LoadBalancerClass, old.LoadBalancerClass)
+	}
+	if !isBalanced(spec) {
+		service.Status.LoadBalancer = corev1.LoadBalancerStatus{}
+	}
+}
+
+func dropIfSame[T comparable](value **T, old *T) {
+	if ptr.Equal(*value, old) {
+		*value = nil
+	}
+}
+
+func serviceUpdate(c *report.Collector, p *report.Path, spec, old *corev1.ServiceSpec) {
+	if !isAlias(spec) && !isAlias(old) {
+		keepAddresses(c, p, spec, old)
+	}
+	if isBalanced(spec) && isBalanced(old) {
+		rules.Immutable(c, p.Child("loadBalancerClass"), spec.LoadBalancerClass, old.LoadBalancerClass)
+	}
+	if p := p.Child("healthCheckNodePort"); hasHealthCheck(spec) && hasHealthCheck(old) && old.HealthCheckNodePort != 0 {
+		if changed := rules.Frozen(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort); changed != "" {
+			c.Forbidden(p, rules.CannotChange, changed)
+		}
+	}
+}
+
+// keepAddresses lets a Service gain or lose a second address, but not exchange one.
+func keepAddresses(c *report.Collector, p *report.Path, spec, old *corev1.ServiceSpec) {
+	// An address that was left to the server could be any, but it is not "None".
+	if len(old.ClusterIPs) == 0 && isHeadless(spec) {
+		rules.Immutable(c, p.Child("clusterIPs").Index(0), corev1.ClusterIPNone, "(allocated)")
+	}
+	for i := range min(len(spec.ClusterIPs), len(old.ClusterIPs)) {
+		rules.Immutable(c, p.Child("clusterIPs").Index(i), spec.ClusterIPs[i], old.ClusterIPs[i])
+	}
+	if !isHeadless(spec) && !isHeadless(old) && len(spec.IPFamilies) > 0 && len(old.IPFamilies) > 0 {
+		rules.Immutable(c, p.Child("ipFamilies").Index(0), spec.IPFamilies[0], old.IPFamilies[0])
+	}
+}
+
+// inheritService copies what keepAllocations does not: the families that the server
+// chose, and the finalizer of the controller of load balancers.
+func inheritService(desired, live *corev1.Service) {
+	const cleanup = "service.kubernetes.io/load-balancer-cleanup"
+	if i := slices.Index(live.Finalizers, cleanup); i >= 0 && !slices.Contains(desired.Finalizers, cleanup) {
+		desired.Finalizers = slices.Insert(desired.Finalizers, min(i, len(desired.Finalizers)), cleanup)
+	}
+	if len(desired.Spec.IPFamilies) == 0 && !isAlias(&desired.Spec) && hasPolicy(&desired.Spec, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(&live.Spec, corev1.IPFamilyPolicyPreferDualStack) {
+		desired.Spec.IPFamilies = slices.Clone(live.Spec.IPFamilies)
+	}
+}
