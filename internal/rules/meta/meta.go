@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
@@ -131,54 +130,5 @@ func finalizerNames(c *report.Collector, p *report.Path, finalizers []string) {
 	}
 	if slices.Contains(finalizers, metav1.FinalizerOrphanDependents) && slices.Contains(finalizers, metav1.FinalizerDeleteDependents) {
 		c.Invalid(p, slices.Clone(finalizers), "%q and %q contradict each other: keep one", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents)
-	}
-}
-
-func owners(c *report.Collector, p *report.Path, references []metav1.OwnerReference) {
-	isRepeat := func(metav1.OwnerReference) bool { return false }
-	if len(references) > 1 {
-		isRepeat = ownerRepeats()
-	}
-	controller := -1
-	for i, reference := range references {
-		if isRepeat(reference) {
-			continue // the server removes it
-		}
-		p := p.OddIndex(report.NoIndex, i)
-		owner(c, p, &references[i])
-		switch {
-		case !ptr.Deref(reference.Controller, false):
-		case controller >= 0:
-			c.Invalid(p, reference.Name, "owner %d is the controller already: an object has at most one", controller)
-		default:
-			controller = i
-		}
-	}
-}
-
-func owner(c *report.Collector, p *report.Path, reference *metav1.OwnerReference) {
-	kind := schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind)
-	if kind.Version == "" {
-		c.Invalid(p.Child("apiVersion"), reference.APIVersion, `give the owner's apiVersion, such as "apps/v1"`)
-	}
-	if reference.Kind == "" {
-		c.Invalid(p.Child("kind"), "", "give the owner's kind")
-	}
-	if reference.Name == "" {
-		c.Invalid(p.Child("name"), "", "give the owner's name")
-	}
-	if reference.UID == "" {
-		c.Invalid(p.Child("uid"), "", "give the owner's uid")
-	}
-	if kind == (schema.GroupVersionKind{Version: "v1", Kind: "Event"}) {
-		c.Invalid(p, reference.Name, "an Event cannot own an object: remove the reference")
-	}
-}
-
-// Warn gives the server's warning about metadata.
-func Warn(c *report.Collector, m *metav1.ObjectMeta) {
-	if repeats := len(m.OwnerReferences) - len(DistinctOwners(m.OwnerReferences)); repeats > 0 {
-		p := report.Root("metadata").Child("ownerReferences")
-		c.Warn(report.RepeatedOwner, p.ReportedAt(nil), "metadata.ownerReferences repeats %d of its entries, which the server removes: list each owner once", repeats)
 	}
 }
