@@ -31,12 +31,12 @@ func effectOf(op request.Operation, found *diff.Result) Effect {
 	switch {
 	case op == request.Create:
 		return Creates
-	case len(found.Fields) == 0:
-		return NoChange
 	case len(found.Frozen) > 0:
 		return NeedsRecreation
 	case found.RolledBy != "":
 		return RollsPods
+	case len(found.Fields) == 0:
+		return NoChange
 	}
 	return InPlace
 }

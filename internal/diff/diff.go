@@ -29,8 +29,11 @@ func Of(r *request.Request) (Result, error) {
 	ignoreServerMetadata(r)
 	creation := request.Request{Op: request.Create, Object: r.Object.DeepCopy(), Options: r.Options}
 	desired, live := r.Object.Typed, r.Old.Typed
-	meta.Inherit(&meta.Of(desired).Annotations, live.GetAnnotations(), corev1.LastAppliedConfigAnnotation)
-	r.Object.Kind.Rules.Inherit(desired, live)
+	merged := r.Options.Write.Merged
+	if !merged {
+		meta.Inherit(&meta.Of(desired).Annotations, live.GetAnnotations(), corev1.LastAppliedConfigAnnotation)
+		r.Object.Kind.Rules.Inherit(desired, live)
+	}
 
 	errs, c := r.Validate(), r.Collector()
 	if desired.GetName() != live.GetName() {
@@ -45,7 +48,8 @@ func Of(r *request.Request) (Result, error) {
 
 	r.Store()
 	result := Result{Fields: Fields(r.Old, r.Object), Frozen: c.Frozen}
-	if len(result.Fields) > 0 {
+	// An apply is sent whatever it changes, and may store a new spelling of a quantity.
+	if len(result.Fields) > 0 || merged {
 		result.Consequences = r.Object.Kind.Rules.Consequences(c, desired, live)
 		result.Rolling = pathsWithin(result.RolledBy, result.Fields)
 	}
