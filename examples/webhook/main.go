@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/cluster"
 )
 
 // timeout is the longest that an API server can be told to wait for a webhook.
@@ -31,13 +32,22 @@ func run() error {
 	certFile := flag.String("cert", "tls.crt", "the certificate chain, a PEM `file`")
 	keyFile := flag.String("key", "tls.key", "the private key, a PEM `file`")
 	strict := flag.Bool("strict", false, "deny what the API reference forbids, instead of warning")
+	allKinds := flag.Bool("all-kinds", false, "judge every known kind, not only Endpoints, StatefulSets and FlowSchemas")
+	var config cluster.Config
+	flag.Func("release", "the cluster's `version`, such as 1.37", func(version string) (err error) {
+		config, err = cluster.Parse(version)
+		return err
+	})
 	flag.Parse()
 
-	var opts []admission.Option
+	opts := []admission.Option{admission.For(config)}
 	if *strict {
 		opts = append(opts, admission.Strict())
 	}
-	certificate, err := tls.LoadX509KeyPair(*certFile, *keyFile)
+	if *allKinds {
+		opts = append(opts, admission.AllKinds())
+	}
+	tlsConfig, err := reloadingTLS(*certFile, *keyFile)
 	if err != nil {
 		return err
 	}
@@ -49,17 +59,18 @@ func run() error {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return serve(ctx, listener, certificate, admission.Handler(opts...))
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	return serve(ctx, listener, tlsConfig, admission.Handler(opts...))
 }
 
 // serve answers until ctx is done, and then finishes the requests that have begun.
-func serve(ctx context.Context, listener net.Listener, certificate tls.Certificate, webhook http.Handler) error {
+func serve(ctx context.Context, listener net.Listener, tlsConfig *tls.Config, webhook http.Handler) error {
 	mux := http.NewServeMux()
 	mux.Handle("/validate", webhook)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusOK) })
 	server := &http.Server{
 		Handler:           mux,
-		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}},
+		TLSConfig:         tlsConfig,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       timeout,
 		WriteTimeout:      timeout,

@@ -34,7 +34,7 @@ func start(t *testing.T, webhook http.Handler) running {
 
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)
-	go func() { done <- serve(ctx, listener, lender.TLS.Certificates[0], webhook) }()
+	go func() { done <- serve(ctx, listener, &tls.Config{Certificates: lender.TLS.Certificates}, webhook) }()
 	stop := sync.OnceValue(func() error {
 		cancel()
 		return <-done
