@@ -4,7 +4,10 @@
 // A rule asks whether a [Feature] is on in a [Set]. Nothing else compares releases.
 package feature
 
-import "strconv"
+import (
+	"iter"
+	"strconv"
+)
 
 //go:generate go run ../testing/cmd/gategen gates.tsv zz_generated.gates.go
 
@@ -25,6 +28,15 @@ const (
 	since  Feature = 1 << 16
 	before Feature = 1 << 24
 )
+
+// Gates yields the gates of all releases, by name.
+func Gates() iter.Seq[Feature] {
+	return func(yield func(Feature) bool) {
+		for f := Always + 1; f < gateCount && yield(f); {
+			f++
+		}
+	}
+}
 
 // IsGate reports whether a cluster's --feature-gates can name f.
 func (f Feature) IsGate() bool { return f != Always && f < since }
