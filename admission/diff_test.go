@@ -100,7 +100,11 @@ func TestDiffStatefulSet(t *testing.T) {
 			admission.InPlace, []string{`metadata.labels[k]: "<v>" -> (none)`},
 		},
 		{
-			"one that the user wants is no bookkeeping", nil, []edit{func(s *appsv1.StatefulSet) { s.Labels = map[string]string{"endpoints.kubernetes.io/managed-by": "me"} }},
+			"an annotation is a change too", nil, []edit{func(s *appsv1.StatefulSet) { s.Annotations = map[string]string{"k": "v"} }},
+			admission.InPlace, []string{`metadata.annotations[k]: (none) -> "v"`},
+		},
+		{
+			"a label that the user wants is no bookkeeping", nil, []edit{func(s *appsv1.StatefulSet) { s.Labels = map[string]string{"endpoints.kubernetes.io/managed-by": "me"} }},
 			admission.InPlace, []string{`metadata.labels[endpoints.kubernetes.io/managed-by]: (none) -> "me"`},
 		},
 		{
@@ -127,7 +131,11 @@ func TestDiffStatefulSet(t *testing.T) {
 			admission.RollsPods, []string{`spec.template.spec.containers[0].env[0]: (none) -> {"name":"N"}`, `spec.template.spec.containers[0].env[2].value: "" -> "5"`},
 		},
 		{
-			"so is a removal", []edit{env("A", "B", "C")}, []edit{env("B", "C")},
+			"so is a move", []edit{env("A", "B", "C")}, []edit{env("C", "A", "B")},
+			admission.RollsPods, []string{`spec.template.spec.containers[0].env: ["A","B","C"] -> ["C","A","B"]`},
+		},
+		{
+			"and a removal", []edit{env("A", "B", "C")}, []edit{env("B", "C")},
 			admission.RollsPods, []string{`spec.template.spec.containers[0].env[0]: {"name":"A"} -> (none)`},
 		},
 		{
@@ -186,6 +194,19 @@ func TestDiffEndpoints(t *testing.T) {
 		got, err := admission.Diff(object(test.subsets), live)
 		if diff := cmp.Diff(test.want, lists.Map(got.Fields, admission.Change.String)); diff != "" || err != nil {
 			t.Errorf("%s: error %v (-want +got):\n%s", test.reason, err, diff)
+		}
+	}
+}
+
+func TestDiffIsBlindToTheEndpointsController(t *testing.T) {
+	for _, metadata := range []string{
+		`labels: {endpoints.kubernetes.io/managed-by: endpoint-controller}`,
+		`annotations: {endpoints.kubernetes.io/last-change-trigger-time: "2026-01-01T00:00:00Z"}`,
+		`annotations: {endpoints.kubernetes.io/over-capacity: truncated}`,
+	} {
+		got, err := admission.Diff(fromYAML[corev1.Endpoints](`metadata: {name: a}`), fromYAML[corev1.Endpoints](`metadata: {name: a, `+metadata+`}`))
+		if got.Effect != admission.NoChange || err != nil {
+			t.Errorf("%s: got %v, %v", metadata, got, err)
 		}
 	}
 }

@@ -63,6 +63,8 @@ func reviewCases() []reviewCase {
 
 func ruleCases() []reviewCase {
 	const partition = `"updateStrategy":{"rollingUpdate":{"partition":5}},`
+	longProtocol := reviewedEndpoints(`{"addresses":[{"ip":"10.0.0.1"}],"ports":[{"port":27017,"appProtocol":"mongodb-wire-protocol"}]}`)
+	refusedPods := setWithoutService("", "StatefulSet", "Deployment", `"nginx"`, `"nginx "`)
 	return []reviewCase{
 		{reason: "a good object", review: review{object: reviewedSet("")}, opts: []admission.Option{nil}},
 		{reason: "a set's breaches", review: review{object: setWithoutService(unusedClaim)}, denied: []string{"service-name", "claim-not-mounted"}},
@@ -78,6 +80,25 @@ func ruleCases() []reviewCase {
 		{
 			reason: "a silenced rule neither warns nor denies", review: review{object: setWithoutService(partition + unusedClaim)},
 			opts: []admission.Option{validation.Silence("service-name", "partition-above-replicas")}, denied: []string{"claim-not-mounted"},
+		},
+		{reason: "a user's appProtocol", review: review{object: longProtocol}, denied: []string{"app-protocol"}},
+		{
+			reason: "the Endpoints controller has it from a Service", warned: []string{"app-protocol"},
+			review: review{object: longProtocol, more: `"userInfo":{"username":"system:serviceaccount:kube-system:endpoint-controller"},`},
+		},
+		{
+			reason: "also if the controllers share one account", warned: []string{"app-protocol"},
+			review: review{object: longProtocol, more: `"userInfo":{"username":"system:kube-controller-manager"},`},
+		},
+		{
+			reason: "or are known only by their label", warned: []string{"app-protocol"},
+			review: review{object: strings.Replace(longProtocol, `"name"`, `"labels":{"endpoints.kubernetes.io/managed-by":"endpoint-controller"},"name"`, 1)},
+		},
+		{reason: "other kinds pass", review: review{object: refusedPods}},
+		{reason: "unless all are asked for", review: review{object: refusedPods}, opts: []admission.Option{admission.AllKinds()}, warned: []string{"pod-refused"}},
+		{
+			reason: "a release that stores a bad pod spec gets advice", review: review{object: reviewedSet("", `"image":"nginx"`, `"image":""`)},
+			opts: []admission.Option{admission.For(recorded.Config("1.33"))}, warned: []string{"pod-refused"},
 		},
 		{reason: "the server gives its own warnings", review: review{object: reviewedSet(`"revisionHistoryLimit":-1,"novel":1,`)}},
 		{reason: "the server's errors are no causes", review: review{object: setWithoutService(`"replicas":-1,`)}, denied: []string{"service-name"}},

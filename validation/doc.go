@@ -1,5 +1,7 @@
-// Package validation gives the errors and warnings of the API server of
-// Kubernetes 1.34 for an object, without a server.
+// Package validation gives the errors and warnings of a Kubernetes API server for
+// Endpoints, StatefulSets and FlowSchemas, without a server and without copying the
+// object. The answers are those of 1.34, or of the cluster that [For] names. Package
+// admission takes the other kinds too.
 //
 // # Errors
 //
@@ -8,7 +10,8 @@
 // towards what it already has as the server is. [PodTemplate], [ClaimTemplate] and
 // [StatefulSetSpec] check those types where another resource embeds them.
 //
-// All errors come at once, in a fixed order; nil means valid. Their fields and
+// All errors come at once, in a fixed order; nil means valid. After a thousand, a last
+// one counts the rest. Their fields and
 // types are the server's, misspellings included, so that an assertion holds against
 // a cluster too. Their texts are ours, and may change.
 //

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
@@ -147,12 +148,16 @@ func TestAllocations(t *testing.T) {
 	set := recorded.Bench[statefulset.StatefulSet](t, "statefulset")
 	flow := recorded.Bench[flowschema.FlowSchema](t, "flowschema")
 	e := recorded.Bench[endpoints.Endpoints](t, "endpoints-100")
+	newest := validation.For(cluster.MustParse("1.37"))
 	for _, test := range []struct {
 		kind     string
 		limit    float64
 		validate func() field.ErrorList
 	}{
-		{"StatefulSet", 4, func() field.ErrorList { return validation.StatefulSet(set) }},
+		{"StatefulSet", 2, func() field.ErrorList { return validation.StatefulSet(set) }},
+		{"StatefulSet for a release", 2, func() field.ErrorList { return validation.StatefulSet(set, newest) }},
+		{"FlowSchema for a release", 0, func() field.ErrorList { return validation.FlowSchema(flow, newest) }},
+		{"Endpoints for a release", 0, func() field.ErrorList { return validation.Endpoints(e, newest) }},
 		{"FlowSchema", 0, func() field.ErrorList { return validation.FlowSchema(flow) }},
 		{"Endpoints", 0, func() field.ErrorList { return validation.Endpoints(e) }},
 	} {

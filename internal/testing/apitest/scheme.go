@@ -16,8 +16,8 @@ import (
 // that has another type for any of these kinds, gives an error and is left alone.
 func Scheme[Object, List runtime.Object](tb testing.TB, add func(*runtime.Scheme) error, kinds ...schema.GroupVersionKind) {
 	tb.Helper()
-	if add(nil) == nil {
-		tb.Error("a nil scheme gave no error")
+	if add(nil) == nil || add(&runtime.Scheme{}) == nil {
+		tb.Error("a nil or zero scheme gave no error")
 	}
 	scheme := runtime.NewScheme()
 	for range 2 {

@@ -1,0 +1,56 @@
+package kinds_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
+)
+
+func TestEveryKindHasRecordings(t *testing.T) {
+	type sort struct {
+		kind        *kinds.Kind
+		cluster, op string
+	}
+	found := map[sort]bool{}
+	for _, file := range recorded.ReleaseFiles(t) {
+		for _, c := range recorded.Cases[recorded.ReleaseCase](t, "releases/"+file) {
+			kind := kinds.Named(*recorded.Decode[metav1.TypeMeta](t, c.Object))
+			for _, answer := range c.Answers {
+				for _, name := range answer.Clusters {
+					found[sort{kind, name, c.Op}] = true
+				}
+			}
+		}
+	}
+	for _, kind := range kinds.All() {
+		ops := []string{"create", "update"}
+		if kind.Rules.Status != nil {
+			ops = append(ops, "update-status")
+		}
+		for _, release := range cluster.Releases() {
+			for _, op := range ops {
+				if !found[sort{kind, release.String(), op}] {
+					t.Errorf("%s of %s has no %s that %s answered", kind.Kind, kind.GroupVersion(), op, release)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryKindIsInTheDocs(t *testing.T) {
+	page, err := os.ReadFile("../../docs/kinds.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range kinds.All() {
+		if !strings.Contains(string(page), "| "+kind.Kind+" | `"+kind.APIVersions[0]+"` |") {
+			t.Errorf("docs/kinds.md lacks %s of %s: run go generate ./...", kind.Kind, kind.GroupVersion())
+		}
+	}
+}
