@@ -1,6 +1,14 @@
 package flowschema
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/feature"
+)
 
 const (
 	groupAuthenticated   = "system:authenticated"
@@ -8,12 +16,37 @@ const (
 	groupServiceAccounts = "system:serviceaccounts"
 )
 
-// Builtin returns the 11 schemas that a Kubernetes 1.34 API server creates for
-// itself, in the order in which it tries them: [Exempt] first, [CatchAll] last.
-// Each has an apiVersion, a kind, a name and the server's spec. Every call makes
-// new copies that share nothing.
-func Builtin() []FlowSchema {
-	const controllerManager, scheduler, nodes = "system:kube-controller-manager", "system:kube-scheduler", "system:nodes"
+// Builtin is [BuiltinFor] Kubernetes 1.34, which has 11 schemas.
+func Builtin() []FlowSchema { return BuiltinFor(cluster.Config{}) }
+
+// BuiltinFor returns the schemas that the API server of a cluster creates for itself,
+// in the order in which it tries them: [Exempt] first, [CatchAll] last. Each has an
+// apiVersion, a kind, a name and the server's spec. Every call makes new copies that
+// share nothing.
+func BuiltinFor(c cluster.Config) []FlowSchema {
+	schemas := lastingSchemas()
+	if features := feature.Set(c); features.On(feature.EndpointsLockFlowSchemas) {
+		schemas = append(schemas, endpointsLockSchemas()...)
+		slices.SortStableFunc(schemas, func(a, b FlowSchema) int { return cmp.Compare(a.Spec.MatchingPrecedence, b.Spec.MatchingPrecedence) })
+	}
+	return schemas
+}
+
+// BuiltinLevels returns the sorted names of the priority levels that the API server of
+// a cluster creates for itself, for [WithPriorityLevels].
+func BuiltinLevels(c cluster.Config) []string {
+	var levels []string
+	for _, schema := range BuiltinFor(c) {
+		levels = append(levels, schema.Spec.PriorityLevelConfiguration.Name)
+	}
+	slices.Sort(levels)
+	return slices.Compact(levels)
+}
+
+const controllerManager = "system:kube-controller-manager"
+
+func lastingSchemas() []FlowSchema {
+	const scheduler, nodes = "system:kube-scheduler", "system:nodes"
 	return []FlowSchema{
 		builtin(Exempt, Exempt, MinPrecedence, "", everything(group("system:masters"))),
 		builtin("probes", Exempt, 2, "", Rule{
@@ -21,7 +54,7 @@ func Builtin() []FlowSchema {
 			NonResourceRules: []NonResourceRule{{Verbs: []string{"get"}, NonResourceURLs: []string{"/healthz", "/readyz", "/livez"}}},
 		}),
 		builtin("system-leader-election", "leader-election", 100, ByUser, Rule{
-			Subjects:      []Subject{user(controllerManager), user(scheduler), accountsOf(metav1.NamespaceSystem)},
+			Subjects:      []Subject{user(controllerManager), user(scheduler), systemAccount(Wildcard)},
 			ResourceRules: []ResourceRule{leases("get", "create", "update")},
 		}),
 		builtin("system-node-high", "node-high", 400, ByUser, Rule{
@@ -34,10 +67,27 @@ func Builtin() []FlowSchema {
 		builtin("system-nodes", "system", 500, ByUser, everything(group(nodes))),
 		builtin("kube-controller-manager", "workload-high", 800, ByNamespace, everything(user(controllerManager))),
 		builtin("kube-scheduler", "workload-high", 800, ByNamespace, everything(user(scheduler))),
-		builtin("kube-system-service-accounts", "workload-high", 900, ByNamespace, everything(accountsOf(metav1.NamespaceSystem))),
+		builtin("kube-system-service-accounts", "workload-high", 900, ByNamespace, everything(systemAccount(Wildcard))),
 		builtin("service-accounts", "workload-low", 9000, ByUser, everything(group(groupServiceAccounts))),
 		builtin("global-default", "global-default", 9900, ByUser, everything(everyone()...)),
 		builtin(CatchAll, CatchAll, MaxPrecedence, ByUser, everything(everyone()...)),
+	}
+}
+
+// endpointsLockSchemas date from when leaders were elected with Endpoints and ConfigMaps.
+func endpointsLockSchemas() []FlowSchema {
+	locks := func(resources ...string) ResourceRule {
+		return ResourceRule{Verbs: []string{"get", "create", "update"}, APIGroups: []string{""}, Resources: resources, Namespaces: all()}
+	}
+	return []FlowSchema{
+		builtin("endpoint-controller", "workload-high", 150, ByUser, Rule{
+			Subjects:      []Subject{user(controllerManager), systemAccount("endpoint-controller"), systemAccount("endpointslicemirroring-controller")},
+			ResourceRules: []ResourceRule{locks("endpoints")},
+		}),
+		builtin("workload-leader-election", "leader-election", 200, ByUser, Rule{
+			Subjects:      []Subject{systemAccount(Wildcard)},
+			ResourceRules: []ResourceRule{locks("endpoints", "configmaps"), leases("get", "create", "update")},
+		}),
 	}
 }
 
@@ -77,6 +127,6 @@ func user(name string) Subject { return Subject{Kind: KindUser, User: &UserSubje
 
 func group(name string) Subject { return Subject{Kind: KindGroup, Group: &GroupSubject{Name: name}} }
 
-func accountsOf(namespace string) Subject {
-	return Subject{Kind: KindServiceAccount, ServiceAccount: &ServiceAccountSubject{Namespace: namespace, Name: Wildcard}}
+func systemAccount(name string) Subject {
+	return Subject{Kind: KindServiceAccount, ServiceAccount: &ServiceAccountSubject{Namespace: metav1.NamespaceSystem, Name: name}}
 }

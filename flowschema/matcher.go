@@ -19,7 +19,8 @@ type Flow struct {
 type Option func(*options)
 
 type options struct {
-	levels map[string]bool // nil: every level exists
+	levels               map[string]bool // nil: every level exists
+	onlyTiesAcrossLevels bool
 }
 
 // WithPriorityLevels says which priority levels exist: schemas that name another
@@ -38,12 +39,26 @@ func WithPriorityLevels(names ...string) Option {
 	}
 }
 
+// WithoutTiesInOneLevel makes [Analyze] leave out the ties between two schemas of the
+// same priority level: whichever wins, the request gets the same share of the server.
+func WithoutTiesInOneLevel() Option { return func(o *options) { o.onlyTiesAcrossLevels = true } }
+
+func apply(opts []Option) (o options) {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	return o
+}
+
 // Matcher picks the schema for a request, as the API server does. It never
 // changes, and is safe for concurrent use. A nil or zero Matcher has no schemas.
 type Matcher struct {
 	schemas []rankedSchema // in the order in which the server tries them
 	rules   []compiledRule // of the schemas that are not ignored, in that order; then the fallback
 	index   index
+	options options
 }
 
 // rankedSchema is a Matcher's own copy of a schema.
@@ -65,17 +80,12 @@ type rankedSchema struct {
 // refuse. Other metadata and the status are not read, and [Exempt] and [CatchAll]
 // may differ from the built-in ones.
 func NewMatcher(schemas []FlowSchema, opts ...Option) (*Matcher, error) {
-	var o options
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&o)
-		}
-	}
+	o := apply(opts)
 	ranked, err := rank(schemas, o)
 	if err != nil {
 		return nil, err
 	}
-	m := &Matcher{schemas: ranked}
+	m := &Matcher{schemas: ranked, options: o}
 	for i := range m.schemas {
 		schema := &m.schemas[i]
 		schema.first = len(m.rules)

@@ -16,6 +16,8 @@ type tieFinder struct {
 	users, urls []string
 	// open are the rules that any user can match, if in the right group.
 	open ruleIDs
+	// nextLevel has, for each rule, the first after it of another priority level.
+	nextLevel []int
 	// peers is the first rule with the precedence of the schema last seen.
 	peers int
 }
@@ -29,6 +31,13 @@ func newTieFinder(a *analyzer) *tieFinder {
 	for id := range a.rules {
 		if a.rules[id].isOpen() {
 			t.open = append(t.open, id)
+		}
+	}
+	t.nextLevel = make([]int, len(a.rules))
+	for id, next := len(a.rules)-1, len(a.rules); id >= 0; id-- {
+		t.nextLevel[id] = next
+		if id > 0 && a.rules[id-1].schema.level != a.rules[id].schema.level {
+			next = id
 		}
 	}
 	return t
@@ -83,6 +92,10 @@ func (t *tieFinder) addOverlapping(tied rivals, rule *compiledRule, c *clause, i
 			continue
 		}
 		other := &t.rules[id]
+		if t.options.onlyTiesAcrossLevels && other.schema.level == rule.schema.level {
+			id = t.nextLevel[id]
+			continue
+		}
 		id++
 		if tied[other.schema] || t.overlap(rule, c, other, isResource, realm{senders: anySender}) != nil {
 			tied[other.schema] = true
