@@ -1,5 +1,6 @@
 // Check says what a Kubernetes 1.34 API server would make of the Endpoints,
-// StatefulSets and FlowSchemas in manifests.
+// StatefulSets and FlowSchemas in manifests. It shows how little a tool of your own
+// needs around package bundle; the command kuberules is the full one.
 //
 //	check [-strict] [-print] [-silence RULE,...] FILE|DIR|-...
 //
@@ -11,11 +12,16 @@ import (
 	"errors"
 	"flag"
 	"io"
-	"io/fs"
 	"log"
 	"os"
-	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuberules/kuberules/bundle"
 )
 
 func main() {
@@ -23,13 +29,14 @@ func main() {
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	out, problems := log.New(stdout, "", 0), log.New(stderr, "", 0)
 	flags := flag.NewFlagSet("check", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	strict := flags.Bool("strict", false, "reject unknown fields, and what the API reference forbids")
 	printStored := flags.Bool("print", false, "print the objects as they would be stored; findings then go to standard error")
 	silence := flags.String("silence", "", "warning `rules` to turn off, separated by commas")
 	flags.Usage = func() {
-		_, _ = io.WriteString(stderr, "usage: check [flags] FILE|DIR|-...\n")
+		problems.Print("usage: check [flags] FILE|DIR|-...")
 		flags.PrintDefaults()
 	}
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
@@ -42,53 +49,96 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 2
 	}
 
-	c := newChecker(stdout, *strict, strings.Split(*silence, ","))
+	checker, findings := bundle.Checker{CoreOnly: true, Strict: *strict, Silence: knownRules(*silence, problems)}, out
 	if *printStored {
-		c.findings, c.stored = log.New(stderr, "", 0), log.New(stdout, "", 0)
+		checker.Stored, findings = func(obj *unstructured.Unstructured) { printYAML(obj, out, problems) }, problems
 	}
-	for _, arg := range flags.Args() {
-		if arg == "-" {
-			c.read("<stdin>", stdin, false)
-		} else {
-			c.walk(arg)
-		}
+	report, err := checker.Check(inputs(flags.Args(), stdin)...)
+	if err != nil {
+		problems.Print(err)
+		return 2
 	}
-	c.analyze()
-	c.findings.Printf("%d checked, %d rejected, %d skipped, %d unreadable; warnings: %d", c.checked, c.rejected, c.skipped, c.unreadable, c.warnings)
+	printReport(report, findings)
 
 	switch {
-	case c.unreadable > 0:
+	case report.Unreadable > 0:
 		return 2
-	case c.rejected > 0:
+	case report.Refused > 0:
 		return 1
 	}
 	return 0
 }
 
-// walk reads a file of any name, or the YAML and JSON files under a directory.
-func (c *checker) walk(root string) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		c.open(root, false)
-		return
-	}
-	// The separator makes a link to a directory count as one. No error comes back,
-	// as the function returns none.
-	_ = filepath.WalkDir(root+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			c.cannotRead(err)
-		} else if ext := strings.ToLower(filepath.Ext(file)); !entry.IsDir() && (ext == ".yaml" || ext == ".yml" || ext == ".json") {
-			c.open(file, true)
+// knownRules returns the rules of a list, and complains of the other names in it.
+func knownRules(list string, problems *log.Logger) (rules []string) {
+	for _, rule := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+		if slices.Contains(bundle.Rules(), rule) {
+			rules = append(rules, rule)
+		} else {
+			problems.Printf("-silence: there is no rule %q: use the name in a warning's parentheses", rule)
 		}
-		return nil
-	})
+	}
+	return rules
 }
 
-func (c *checker) open(file string, found bool) {
-	input, err := os.Open(file)
-	if err != nil {
-		c.cannotRead(err)
-		return
+func inputs(args []string, stdin io.Reader) (all []bundle.Input) {
+	for _, arg := range args {
+		if arg == "-" {
+			all = append(all, bundle.Stream("<stdin>", stdin))
+		} else {
+			all = append(all, bundle.Files(arg))
+		}
 	}
-	defer func() { _ = input.Close() }()
-	c.read(file, input, found)
+	return all
+}
+
+func printYAML(obj *unstructured.Unstructured, out, problems *log.Logger) {
+	if text, err := yaml.Marshal(obj.Object); err != nil {
+		problems.Print(err)
+	} else {
+		out.Printf("---\n%s", text)
+	}
+}
+
+func printReport(report bundle.Report, out *log.Logger) {
+	for _, f := range report.Findings {
+		out.Print(line(f))
+	}
+	skipped := 0
+	for _, counts := range []map[string]int{report.NotJudged, report.PassedOver} {
+		for _, n := range counts {
+			skipped += n
+		}
+	}
+	out.Printf("%d checked, %d rejected, %d skipped, %d unreadable; warnings: %d",
+		report.Judged, report.Refused, skipped, report.Unreadable, report.Count(bundle.Warning))
+}
+
+func line(f bundle.Finding) string {
+	var parts []string
+	if f.Line > 0 {
+		parts = append(parts, f.Position())
+	}
+	if f.Kind != "" {
+		parts = append(parts, printable(f.Kind+"/"+f.Name))
+	}
+	if f.Field != "" {
+		parts = append(parts, printable(f.Field))
+	}
+	message := f.Message
+	if f.Severity == bundle.Warning {
+		message = "warning: " + message
+	}
+	if slices.Contains(bundle.Rules(), f.Rule) {
+		message += " (" + f.Rule + ")"
+	}
+	return strings.Join(append(parts, printable(message)), ": ")
+}
+
+// printable keeps a name from a file from breaking the line or steering a terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
 }

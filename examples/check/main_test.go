@@ -78,6 +78,15 @@ spec:
 		},
 		{"it may come later in the files", fmt.Sprintf(flowSchema, "a", 550, "mine", "team") + level, "", 0, nil, "1 skipped"},
 		{
+			"a tie within a level changes nothing",
+			fmt.Sprintf(flowSchema+flowSchema, "a", 550, "system", "one", "b", 550, "system", "two"), "", 0, nil, "warnings: 0",
+		},
+		{"a kind that is nearly ours", strings.Replace(endpoints, "Endpoints", "Endpoint", 1), "", 2, []string{"2:1: Endpoint/db: kind: "}, "1 unreadable"},
+		{"a forgotten separator", set + "apiVersion: v1\nkind: Service\n", "", 2, []string{""}, "1 unreadable"},
+		{"an array of objects", `[{"apiVersion": "v1", "kind": "Endpoints"}]`, "", 2, []string{"1:1: "}, "1 unreadable"},
+		{"a list without a kind", "items:\n- {apiVersion: v1, kind: Endpoints}\n", "", 2, []string{"1:1: "}, "1 unreadable"},
+		{"Helm's notes", endpoints + "\nNOTES:\nThank you for installing.\n", "", 2, []string{""}, "1 unreadable"},
+		{
 			"a schema behind another", fmt.Sprintf(flowSchema+flowSchema, "a", 550, "exempt", "team", "b", 600, "exempt", "team"), "", 0,
 			[]string{"16:3: FlowSchema/b: spec.matchingPrecedence: warning: never wins"}, "warnings: 1",
 		},
@@ -120,6 +129,7 @@ func TestArguments(t *testing.T) {
 		{"a directory may hold other files", []string{dir}, 0, "1 skipped, 0 unreadable"},
 		{"a file that is named must be a manifest", []string{chart}, 2, "1 unreadable"},
 		{"a missing file", []string{filepath.Join(dir, "missing")}, 2, "1 unreadable"},
+		{"a rule that does not exist", []string{"-silence", "servce-name", dir}, 0, `no rule "servce-name"`},
 		{"no argument", nil, 2, "usage"},
 		{"an unknown flag", []string{"-x"}, 2, "usage"},
 		{"help", []string{"-h"}, 0, "usage"},

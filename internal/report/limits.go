@@ -58,6 +58,8 @@ func message(format string, args []any) string {
 
 func (c *Collector) path(p *Path) string { return Shorten(c.spell(p), maxTextBytes) }
 
+const moreErrors = "that many more errors, from here on, are left out: mend those above first"
+
 // takesError reports whether there is room for an error at p. If not, it counts the
 // error in a last one, whose value is the number left out.
 func (c *Collector) takesError(p *Path) bool {
@@ -65,13 +67,23 @@ func (c *Collector) takesError(p *Path) bool {
 		return true
 	}
 	if c.moreErrors == nil {
-		c.moreErrors = &field.Error{Type: field.ErrorTypeTooMany, Field: c.path(p), BadValue: 0,
-			Detail: "that many more errors, from here on, are left out: mend those above first"}
+		c.moreErrors = &field.Error{Type: field.ErrorTypeTooMany, Field: c.path(p), BadValue: 0, Detail: moreErrors}
 		c.Errors = append(c.Errors, c.moreErrors)
 	}
 	c.moreErrors.BadValue = c.moreErrors.BadValue.(int) + 1
 	return false
 }
+
+// LeftOut returns the number of errors that err stands for, or 0 for an ordinary error.
+func LeftOut(err *field.Error) int {
+	if err.Detail != moreErrors {
+		return 0
+	}
+	return err.BadValue.(int)
+}
+
+// LeftOut is [LeftOut] for a warning.
+func (w *Warning) LeftOut() int { return w.leftOut }
 
 // takesWarning is takesError for a warning, which may also be silenced.
 func (c *Collector) takesWarning(rule Rule) bool {

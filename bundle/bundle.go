@@ -1,0 +1,93 @@
+package bundle
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/names"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/spelling"
+	"github.com/kuberules/kuberules/internal/tree"
+)
+
+// Checker says how to check an install. Its zero value is ready, and answers for 1.34.
+type Checker struct {
+	// Cluster is where the install goes.
+	Cluster cluster.Config
+	// Namespace is that of the objects which name none. Empty means "default".
+	Namespace string
+	// Strict refuses what the API reference forbids, and warns of every reference to
+	// something that is neither in the install nor built in.
+	Strict bool
+	// Silence turns off the warnings of these [Rules].
+	Silence []string
+	// Exclude passes over the files and folders whose paths end in one of these
+	// patterns of [path.Match], such as "*.test.yaml" or "overlays/dev".
+	Exclude []string
+
+	// From is the install that this one replaces, if any. An object that both have
+	// is judged as an apply onto the old one as stored.
+	From []Input
+	// FromCluster, if set, is the cluster before its move to Cluster.
+	FromCluster *cluster.Config
+
+	// Stored, if set, is called with each accepted object as it would be stored when
+	// new, in order. A Secret's values are replaced.
+	Stored func(*unstructured.Unstructured)
+
+	// CoreOnly judges Endpoints, StatefulSets and FlowSchemas alone, as package admission
+	// does: a Finding has the server's path, and an unknown field is a warning unless
+	// Strict is set. Only FlowSchemas are held against each other, and in a directory
+	// only what has neither kind nor name is passed over.
+	CoreOnly bool
+}
+
+// Check reads the inputs as one install, on all processors. Whatever is wrong with them
+// is in the report, an unreadable file too. The error is for a field of c that makes no
+// sense, such as a rule that does not exist.
+func (c Checker) Check(inputs ...Input) (Report, error) {
+	if err := c.validate(); err != nil {
+		return Report{}, err
+	}
+	r := newRun(c)
+	r.readOld()
+	r.readNew(inputs)
+	r.compareObjects()
+	r.reportRemoved()
+	return r.report, nil
+}
+
+func (c *Checker) validate() error {
+	if c.Namespace != "" && !names.IsDNSLabel(c.Namespace) {
+		return fmt.Errorf("%.80q cannot be a namespace: use up to 63 lower-case letters, digits and inner dashes", c.Namespace)
+	}
+	for _, rule := range c.Silence {
+		if rules := Rules(); !slices.Contains(rules, rule) {
+			if near, ok := spelling.Nearest(rule, rules); ok {
+				return fmt.Errorf("there is no rule %q to silence: did you mean %q?", rule, near)
+			}
+			return fmt.Errorf("there is no rule %.80q to silence: use the name in a warning's parentheses", rule)
+		}
+	}
+	return c.filter().Check()
+}
+
+func (c *Checker) filter() tree.Filter { return tree.Filter{Exclude: c.Exclude, Tools: !c.CoreOnly} }
+
+func (c *Checker) namespace() string { return cmp.Or(c.Namespace, metav1.NamespaceDefault) }
+
+func (c *Checker) silences(rule string) bool { return slices.Contains(c.Silence, rule) }
+
+// optionsFor returns the settings of a request to a cluster.
+func (c *Checker) optionsFor(target cluster.Config) options.Set {
+	opts := options.Set{Silenced: c.Silence, Strict: c.Strict, ObjectPaths: true, AllKinds: !c.CoreOnly}
+	opts.Choose(feature.Set(target))
+	opts.Chosen = opts.Chosen || opts.AllKinds
+	return opts
+}

@@ -1,0 +1,175 @@
+package bundle_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kuberules/kuberules/bundle"
+	"github.com/kuberules/kuberules/cluster"
+)
+
+func TestFaultsAreFoundAndTheirTwinsPass(t *testing.T) {
+	const dir = "testdata/faults/"
+	expected, err := os.ReadFile(dir + "expected.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(expected)) {
+		row := strings.Split(line, "\t")
+		base, severity, kind, name, field := dir+row[0], bundle.Severity(row[1]), row[2], row[3], row[4]
+		for _, release := range []cluster.Config{{}, cluster.MustParse("1.37")} {
+			c, faulty := bundle.Checker{Cluster: release}, base+".yaml"
+			if strings.HasPrefix(row[0], "upgrade-") {
+				c.From, faulty = []bundle.Input{bundle.Files(base + ".old.yaml")}, base+".new.yaml"
+			}
+			got := check(t, c, bundle.Files(faulty)).Findings
+			if len(got) != 1 || got[0].Severity != severity || got[0].Kind != kind || got[0].Name != name || !strings.HasPrefix(got[0].Field, field) {
+				t.Errorf("%s on %v: got %q", faulty, release, got)
+			}
+			wantFindings(t, fmt.Sprint(base, " mended, on ", release), check(t, c, bundle.Files(base+".fixed.yaml")).Findings)
+		}
+	}
+}
+
+// TestRealCharts reads rendered public charts, if they lie beside the checkout. A real server accepts them all.
+func TestRealCharts(t *testing.T) {
+	charts, _ := filepath.Glob("../../shared/manifests/charts/*.yaml")
+	if len(charts) == 0 {
+		t.Skip("the charts are absent")
+	}
+	objects, warnings := 0, 0
+	for _, chart := range charts {
+		report := check(t, bundle.Checker{Cluster: cluster.MustParse("1.37")}, bundle.Files(chart))
+		objects, warnings = objects+report.Judged, warnings+report.Count(bundle.Warning)
+		if report.Count(bundle.Error) > 0 {
+			t.Errorf("%q", report.Findings)
+		}
+	}
+	if warnings*20 >= objects {
+		t.Errorf("%d warnings for %d objects", warnings, objects)
+	}
+}
+
+func TestDocumentsThatAreNoGoodObjects(t *testing.T) {
+	type counts struct{ Judged, Refused, Unreadable int }
+	for _, test := range []struct {
+		reason, input string
+		counts        counts
+		want          []string
+	}{
+		{"an unknown field", core("ConfigMap", "a", "dat: {}"), counts{1, 1, 0}, []string{"unknown-field ConfigMap/a dat"}},
+		{"a value of the wrong type", core("ConfigMap", "a", "data: {a: 1}"), counts{1, 1, 0}, []string{"refused ConfigMap/a data[a]"}},
+		{"a version that is gone", object("batch/v1beta1", "CronJob", "a", ""), counts{1, 1, 0}, []string{"not-served CronJob/a apiVersion: batch/v1"}},
+		{"a misspelt kind", core("ConfigMpa", "a", ""), counts{1, 1, 0}, []string{"unknown-kind ConfigMpa/a kind: ConfigMap"}},
+		{"which others may still name", core("ConfigMpa", "a", "") + core("ConfigMap", "b", "") + withEnv("configMapKeyRef: {name: a, key: k}"),
+			counts{3, 1, 0}, []string{"unknown-kind ConfigMpa/a kind"}},
+		{"a custom resource", object("example.com/v1", "Widget", "a", ""), counts{}, nil},
+		{"broken YAML hides no other document", "a: [\n" + core("ConfigMap", "a", ""), counts{1, 0, 1}, []string{"unreadable /"}},
+	} {
+		report := check(t, bundle.Checker{}, text(test.input))
+		wantFindings(t, test.reason, report.Findings, test.want...)
+		if got := (counts{report.Judged, report.Refused, report.Unreadable}); got != test.counts {
+			t.Errorf("%s: got %+v, want %+v", test.reason, got, test.counts)
+		}
+	}
+}
+
+func TestAFindingHasItsPlace(t *testing.T) {
+	got := check(t, bundle.Checker{Namespace: "shop"}, text("---\n# Source: shop/templates/a.yaml\napiVersion: v1\nkind: Service\nmetadata:\n  name: a\nspec:\n  ports:\n  - port: 70000\n    targetPort: 1\n")).Findings
+	want := []bundle.Finding{{
+		File: "in.yaml", Line: 9, Column: 5, Severity: bundle.Error, Rule: "refused", Kind: "Service", Namespace: "shop", Name: "a",
+		Field: "spec.ports[0].port", Message: "Invalid value: 70000: use a number from 1 to 65535",
+		Template: "shop/templates/a.yaml", Excerpt: bundle.Excerpt{Text: "  - port: 70000", Column: 5},
+	}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestGoValues(t *testing.T) {
+	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "settings"}}
+	before := settings.DeepCopy()
+	report := check(t, bundle.Checker{}, bundle.Objects(settings, settings, (*corev1.Pod)(nil), &corev1.Node{}), bundle.Input{})
+	wantFindings(t, "values", report.Findings, "duplicate-object ConfigMap/settings metadata.name", "unreadable /: index 2")
+	if diff := cmp.Diff(before, settings) + cmp.Diff(map[string]int{"Node": 1}, report.NotJudged); diff != "" || report.Findings[0].Line != 0 {
+		t.Errorf("%+v\n%s", report.Findings, diff)
+	}
+}
+
+func TestFindingsAreCappedAndCounted(t *testing.T) {
+	const ports = 1500
+	got := check(t, bundle.Checker{}, text(workload{container: "env: [" + strings.Repeat("{},", ports) + "]"}.String())).Findings
+	errors := slices.IndexFunc(got, func(f bundle.Finding) bool { return f.Rule != "refused" })
+	var leftOut int
+	if _, err := fmt.Sscan(got[len(got)-1].Message, &leftOut); err != nil || errors != bundle.MaxFindings || len(got) != errors+1 || leftOut < ports-errors {
+		t.Errorf("%d findings, of which the last is %v", len(got), got[len(got)-1])
+	}
+}
+
+func TestSecretsAreNotShown(t *testing.T) {
+	const value, encoded = "hunter2", "aHVudGVyMg"
+	secret := func(rest string) string { return core("Secret", "s", rest) }
+	for _, input := range []string{
+		secret("stringData: {a: hunter2}"),
+		secret("stringData: {'bad key': hunter2}"),
+		secret("data: {a: hunter2!}"),
+		secret("stringData: hunter2"),
+		secret("stringdata: {a: hunter2}"),
+		secret("stringData: {a: hunter2"),
+		secret("immutable: true, stringData: {a: hunter2}"),
+		secret("type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: hunter2}"),
+		core("Secert", "s", "stringData: {a: hunter2}"),
+		"{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}}",
+	} {
+		var all strings.Builder
+		c := bundle.Checker{
+			From:   []bundle.Input{text(secret("immutable: true, stringData: {a: hunter2, b: hunter2}") + core("Secret", "gone", "stringData: {a: hunter2}"))},
+			Stored: func(obj *unstructured.Unstructured) { fmt.Fprint(&all, obj) },
+		}
+		fmt.Fprintf(&all, "%#v", check(t, c, text(input)))
+		c.From = nil
+		fmt.Fprintf(&all, "%#v", check(t, c, text(input)))
+		if strings.Contains(all.String(), value) || strings.Contains(all.String(), encoded) {
+			t.Errorf("%s gives %s", input, &all)
+		}
+	}
+}
+
+func TestSettingsThatMakeNoSense(t *testing.T) {
+	for want, c := range map[string]bundle.Checker{
+		`did you mean "key-missing"?`: {Silence: []string{"key-mising"}},
+		`no rule "refused"`:           {Silence: []string{"refused"}},
+		"cannot be a namespace":       {Namespace: "A"},
+		"cannot exclude":              {Exclude: []string{"["}},
+	} {
+		if _, err := c.Check(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestEachRuleIsDocumentedOnce(t *testing.T) {
+	var pages string
+	for _, page := range []string{"bundle", "warnings"} {
+		text, err := os.ReadFile("../docs/" + page + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages += string(text)
+	}
+	rules := bundle.Rules()
+	for i, rule := range rules {
+		if !strings.Contains(pages, "| `"+rule+"` |") || i > 0 && rules[i-1] == rule {
+			t.Errorf("%s has no row in the docs, or names two rules", rule)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/changes"
+	"github.com/kuberules/kuberules/internal/diff"
+	"github.com/kuberules/kuberules/internal/install"
+	"github.com/kuberules/kuberules/internal/read"
+	"github.com/kuberules/kuberules/internal/reapply"
+	"github.com/kuberules/kuberules/internal/request"
+	"github.com/kuberules/kuberules/internal/rules"
+)
+
+// judgeChange takes the errors that doc has as a new object. If it replaces an old one,
+// it returns those of that update instead, and what the update does.
+func (r *run) judgeChange(id install.ID, f *file, doc *read.Document, asNew []remark) []remark {
+	old := r.old.predecessor(id, f)
+	if old == nil || len(asNew) == 0 && bytes.Equal(old.doc.JSON(), doc.JSON()) {
+		return asNew
+	}
+	before, after := r.old.opts, r.opts
+	before.Namespace, after.Namespace = id.Namespace, id.Namespace
+	result, err := reapply.Run(doc.Unstructured(), old.doc.Unstructured(), before, after)
+	switch {
+	case err != nil && len(asNew) > 0:
+		return asNew
+	case err != nil:
+		return []remark{{severity: Note, rule: noteNotCompared, message: "judged as a new object: " + err.Error()}}
+	case len(result.Errors) > 0:
+		return refusals(result, asNew)
+	}
+	remarks := destroyedClaims("spec.replicas", "this change", result.Consequences)
+	if len(result.Rolling) > 0 {
+		message := fmt.Sprintf("running pods are replaced (%v), for %s", group(result.Replaced), changes.Describe(within(result.Fields, result.RolledBy)))
+		remarks = append(remarks, remark{severity: Note, rule: noteRolls, field: result.Rolling[0], message: message})
+	}
+	return remarks
+}
+
+// refusals tells the errors that a new object would get too from those of the update.
+func refusals(result reapply.Result, asNew []remark) []remark {
+	remarks := errorRemarks(result.Errors, nil)
+	for i, err := range result.Errors {
+		if !slices.ContainsFunc(asNew, func(r remark) bool { return r.field == err.Field && r.message == remarks[i].message }) {
+			remarks[i] = updateRefused(result, err)
+		}
+	}
+	return remarks
+}
+
+// updateRefused moves an error to the field that changes: the server often blames the whole spec.
+func updateRefused(result reapply.Result, err *field.Error) remark {
+	r := remark{severity: Error, rule: ruleUpdateRefused, field: err.Field, message: cmp.Or(err.Detail, err.ErrorBody())}
+	for _, change := range within(result.Fields, err.Field) {
+		if slices.ContainsFunc(result.Frozen, change.Within) {
+			r.field = change.Path
+			break
+		}
+	}
+	if result.GrownClaims.Count > 0 {
+		r.message += fmt.Sprintf("; to keep pods and data, resize the claims (%v), and delete the set with --cascade=orphan first", group(result.GrownClaims))
+	}
+	return r
+}
+
+func within(fields []changes.Change, path string) []changes.Change {
+	return slices.DeleteFunc(slices.Clone(fields), func(c changes.Change) bool { return !c.Within(path) })
+}
+
+func destroyedClaims(field, cause string, c rules.Consequences) []remark {
+	if c.DestroyedClaims.Count == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("%s deletes claims (%v), and with them usually their data", cause, group(c.DestroyedClaims))
+	return []remark{{severity: Warning, rule: ruleClaimsDestroyed, field: field, message: message}}
+}
+
+func group(g rules.Group) admission.Group { return admission.Group(g) }
+
+// judgeMove says what the move from the old cluster stores differently. What the new
+// one refuses or warns of is known already.
+func (r *run) judgeMove(id install.ID, doc *read.Document) (remarks []remark) {
+	if r.FromCluster == nil {
+		return nil
+	}
+	obj, before, after := doc.Unstructured(), r.old.opts, r.opts
+	before.Namespace, after.Namespace, after.Strict = id.Namespace, id.Namespace, false
+	from, errFrom := request.New(request.Create, obj, nil, before)
+	to, errTo := request.New(request.Create, obj, nil, after)
+	if errFrom != nil || errTo != nil {
+		return nil // one cluster does not know the kind
+	}
+	impact, _ := diff.Upgrade(from, to) // what the old cluster refuses is not there to be moved
+	for _, change := range impact.Fields {
+		message := fmt.Sprintf("%v stores %s here, and %v stores %s", r.FromCluster, cmp.Or(change.Old, "nothing"), r.Cluster, cmp.Or(change.New, "nothing"))
+		remarks = append(remarks, remark{severity: Warning, rule: ruleStoredDifferently, field: change.Path, message: message})
+	}
+	if impact.Rolls {
+		message := fmt.Sprintf("the move from %v to %v replaces the running pods, at once or when this object is next applied", r.FromCluster, r.Cluster)
+		remarks = append(remarks, remark{severity: Warning, rule: ruleReleaseRolls, field: "spec.template", message: message})
+	}
+	return remarks
+}

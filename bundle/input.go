@@ -1,0 +1,160 @@
+package bundle
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/request"
+	"github.com/kuberules/kuberules/internal/tree"
+)
+
+// Input is some of the objects of an install. The zero value holds none.
+type Input struct {
+	paths   []string
+	objects []runtime.Object
+	stream  *file
+	reader  io.Reader
+}
+
+// Files stands for manifests of any name, and for the .yaml, .yml and .json files under
+// directories. There it passes over what is hidden, and the files of Helm and kustomize
+// that are not whole objects. A file that is reached twice is read once.
+func Files(paths ...string) Input { return Input{paths: slices.Clone(paths)} }
+
+// Stream stands for the manifests in r, which a check uses up. Findings have name as their file.
+func Stream(name string, r io.Reader) Input { return Input{stream: &file{name: name}, reader: r} }
+
+// Objects stands for Go values, typed or unstructured, which are not changed. Those of a
+// kind that package admission does not take need their apiVersion and kind, if others
+// are to find them.
+func Objects(objects ...runtime.Object) Input { return Input{objects: slices.Clone(objects)} }
+
+// file is where some documents come from.
+type file struct {
+	name string
+	// within is the path below the directory in which the file was found, if it was.
+	within string
+	// values is set for Go values, which have no positions.
+	values bool
+	// err says why there are no documents.
+	err error
+}
+
+// opener opens the files of one install, and counts what it leaves closed.
+type opener struct {
+	filter tree.Filter
+	// once is set if no file is to be read twice.
+	once bool
+
+	seen       map[string]bool
+	passedOver map[string]int
+	untyped    map[string]int // Go values that do not say their kind, by type
+	generated  []tree.Generated
+}
+
+func newOpener(c *Checker) *opener {
+	return &opener{filter: c.filter(), once: !c.CoreOnly, seen: map[string]bool{}, passedOver: map[string]int{}, untyped: map[string]int{}}
+}
+
+type yieldFile = func(*file, io.Reader) bool
+
+// open yields each file while it is open.
+func (o *opener) open(inputs []Input) iter.Seq2[*file, io.Reader] {
+	return func(yield yieldFile) {
+		for _, in := range inputs {
+			if in.stream != nil && !yield(in.stream, in.reader) || !o.openValues(in.objects, yield) {
+				return
+			}
+			for _, path := range in.paths {
+				if !o.openPath(path, yield) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (o *opener) openPath(path string, yield yieldFile) bool {
+	listing := o.filter.List(path)
+	o.generated = append(o.generated, listing.Generated...)
+	for _, found := range listing.Files {
+		key := filepath.Clean(found.Path)
+		switch {
+		case found.PassedOver != "":
+			o.passedOver[found.PassedOver]++
+		case o.once && o.seen[key]:
+		case !openFile(found, yield):
+			return false
+		default:
+			o.seen[key] = true
+		}
+	}
+	return true
+}
+
+func openFile(found tree.File, yield yieldFile) bool {
+	f := &file{name: found.Path, within: found.Within, err: found.Err}
+	if f.err != nil {
+		return yieldFailed(f, yield)
+	}
+	var r *os.File
+	if r, f.err = os.Open(f.name); f.err != nil {
+		return yieldFailed(f, yield)
+	}
+	defer r.Close() //nolint:errcheck // only read
+	return yield(f, r)
+}
+
+// yieldFailed gives a file one document, by which its error keeps its place among the findings.
+func yieldFailed(f *file, yield yieldFile) bool { return yield(f, strings.NewReader("{}")) }
+
+// openValues sends each value as a client would: as JSON.
+func (o *opener) openValues(objects []runtime.Object, yield yieldFile) bool {
+	f := &file{values: true}
+	for i, obj := range objects {
+		text, err := marshal(obj)
+		switch {
+		case errors.Is(err, errUntyped):
+			o.untyped[reflect.Indirect(reflect.ValueOf(obj)).Type().Name()]++
+		case err != nil:
+			if !yieldFailed(&file{values: true, err: fmt.Errorf("the object at index %d: %w", i, err)}, yield) {
+				return false
+			}
+		case !yield(f, bytes.NewReader(text)):
+			return false
+		}
+	}
+	return true
+}
+
+var errUntyped = errors.New("no kind")
+
+func marshal(obj runtime.Object) ([]byte, error) {
+	if request.IsNil(obj) {
+		return nil, errors.New("it is nil")
+	}
+	stated := obj.GetObjectKind().GroupVersionKind()
+	if _, isUnstructured := obj.(runtime.Unstructured); isUnstructured || stated.Kind != "" && stated.Version != "" {
+		return json.Marshal(obj)
+	}
+	// Typed clients leave apiVersion and kind empty.
+	kind := kinds.Of(obj)
+	if kind == nil {
+		return nil, errUntyped
+	}
+	obj = obj.DeepCopyObject()
+	obj.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
+	return json.Marshal(obj)
+}

@@ -1,0 +1,192 @@
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
+	"github.com/kuberules/kuberules/internal/install"
+	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/read"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/request"
+)
+
+// A verdict is all that can be said of one document without the others.
+type verdict struct {
+	subject
+	outcome  outcome
+	findings []Finding
+	stored   *unstructured.Unstructured
+
+	// object is nil if the document is none.
+	object *install.Object
+	line   int
+	hook   string
+}
+
+type outcome int
+
+const (
+	accepted outcome = iota
+	refused
+	otherKind
+	noObject
+	unreadable
+)
+
+const helmHook = "helm.sh/hook"
+
+// judge is called for many documents at once, and must not change r.
+func (r *run) judge(f *file, doc *read.Document) *verdict {
+	v := &verdict{subject: r.subjectOf(f, doc)}
+	id := r.idOf(doc)
+	if doc.Object.Kind != nil {
+		v.hook = doc.Object.Typed.GetAnnotations()[helmHook]
+		r.judgeObject(v, id, doc)
+	} else {
+		v.outcome, v.findings = r.judgeUndecoded(v.subject, doc)
+		if text := doc.JSON(); doc.Kind != "" {
+			v.hook = rawjson.Of(text).Get("metadata").Get("annotations").Get(helmHook).Text()
+			v.object = install.DescribeOther(id, text)
+		}
+	}
+	if v.object != nil && !f.values {
+		v.line = doc.Position("").Line
+	}
+	return v
+}
+
+func (r *run) subjectOf(f *file, doc *read.Document) subject {
+	s := subject{file: f, source: doc.Source, kind: doc.Kind, namespace: doc.Namespace, name: doc.Name}
+	if obj := doc.Object; obj.Kind != nil {
+		s.name = cmp.Or(s.name, obj.Typed.GetGenerateName())
+	}
+	if tableKind(doc) != nil {
+		s.namespace = r.idOf(doc).Namespace
+	}
+	return s
+}
+
+// idOf gives a misspelt or outdated type the ID of the one to use. A kind outside the
+// table is taken to have a namespace.
+func (r *run) idOf(doc *read.Document) install.ID {
+	id := install.ID{
+		GroupKind: schema.FromAPIVersionAndKind(doc.APIVersion, doc.Kind).GroupKind(),
+		Namespace: cmp.Or(doc.Namespace, r.namespace()), Name: doc.Name,
+	}
+	if kind := tableKind(doc); kind != nil {
+		id.GroupKind = kind.GroupKind()
+		if !kind.Namespaced() {
+			id.Namespace = ""
+		}
+	}
+	return id
+}
+
+// tableKind returns the entry of the kind that doc is, or is meant to be, or nil.
+func tableKind(doc *read.Document) *kinds.Kind {
+	if doc.Object.Kind != nil {
+		return doc.Object.Kind
+	}
+	return cmp.Or(kinds.Named(metav1.TypeMeta{APIVersion: doc.APIVersion, Kind: doc.Kind}), kinds.Named(doc.Standing.Use))
+}
+
+// judgeUndecoded says why a document has no object.
+func (r *run) judgeUndecoded(s subject, doc *read.Document) (outcome, []Finding) {
+	fail := func(o outcome, rule string) (outcome, []Finding) {
+		return o, []Finding{s.finding(remark{severity: Error, rule: rule, field: doc.Err.Field, message: doc.Err.Err.Error(), at: doc.Err.Position})}
+	}
+	state := doc.Standing.State
+	switch {
+	case s.file.err != nil:
+		return unreadable, []Finding{s.finding(remark{severity: Error, rule: ruleUnreadable, message: s.file.err.Error()})}
+	case doc.Err == nil && state == kinds.StateOptional && !r.CoreOnly && !r.silences(ruleOptionalAPI):
+		return refused, []Finding{s.finding(remark{severity: Error, rule: ruleOptionalAPI, field: doc.Standing.Field, message: doc.Standing.Message})}
+	case doc.Err == nil:
+		return otherKind, nil
+	case s.file.within != "" && doc.Name == "" && errors.Is(doc.Err, decode.ErrNoKind):
+		return noObject, nil // What was found, and not named, need not be a manifest.
+	case r.CoreOnly:
+	case state == kinds.StateNotServed:
+		return fail(refused, ruleNotServed)
+	case state == kinds.StateMisspelt:
+		return fail(refused, ruleUnknownKind)
+	case state == kinds.StateJudged && doc.Err.Field != "":
+		return fail(refused, ruleRefused)
+	}
+	return fail(unreadable, ruleUnreadable)
+}
+
+// judgeObject judges a decoded object as a new one, and then as a change.
+func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
+	opts, obj := r.opts, doc.Object
+	opts.Namespace = id.Namespace
+	var serverPaths field.ErrorList
+	if r.CoreOnly {
+		asServer := opts
+		asServer.ObjectPaths = false
+		serverPaths = create(obj.DeepCopy(), asServer).Errors
+	}
+	answer := create(obj, opts)
+	isStored := len(answer.Errors) == 0
+
+	remarks := errorRemarks(answer.Errors, serverPaths)
+	remarks = r.judgeChange(id, v.file, doc, remarks)
+	remarks = append(remarks, r.warningRemarks(answer.Warnings)...)
+	remarks = append(remarks, r.judgeMove(id, doc)...)
+	if slices.ContainsFunc(remarks, func(r remark) bool { return r.severity == Error }) {
+		v.outcome = refused
+	} else if r.Stored != nil && isStored {
+		v.stored = discreet(obj)
+	}
+	v.findings = v.subject.findings(slices.DeleteFunc(remarks, func(m remark) bool { return r.silences(m.rule) }))
+	v.object = install.Describe(id, obj)
+	if v.outcome == refused {
+		v.object.Refused()
+	}
+}
+
+// create makes of obj what the server would store.
+func create(obj kinds.Object, opts options.Set) request.Answer {
+	// The one bad request is for a wrong namespace, and opts has the object's own.
+	req, _ := request.Of(request.Create, obj, kinds.Object{}, opts)
+	answer, _ := req.Admit()
+	return answer
+}
+
+// errorRemarks shows each error under the path of its twin in shown, if that has one.
+func errorRemarks(errs, shown field.ErrorList) []remark {
+	var remarks []remark
+	for i, err := range errs {
+		r := remark{severity: Error, rule: ruleRefused, field: err.Field, message: err.ErrorBody(), leftOut: report.LeftOut(err)}
+		if err.Field == "apiVersion" {
+			r.rule = ruleNotServed
+		}
+		if i < len(shown) {
+			r.shownField = shown[i].Field
+		}
+		remarks = append(remarks, r)
+	}
+	return remarks
+}
+
+func (r *run) warningRemarks(warnings []report.Warning) []remark {
+	var remarks []remark
+	for _, w := range warnings {
+		severity := Warning
+		if w.Rule == report.UnknownField && (r.Strict || !r.CoreOnly) {
+			severity = Error // as kubectl has it
+		}
+		remarks = append(remarks, remark{severity: severity, rule: w.Rule.Name(), field: w.Field, message: w.Message, leftOut: w.LeftOut()})
+	}
+	return remarks
+}

@@ -1,0 +1,44 @@
+package bundle
+
+import (
+	"slices"
+
+	"github.com/kuberules/kuberules/internal/install"
+	"github.com/kuberules/kuberules/validation"
+)
+
+// The names of errors, which cannot be silenced.
+const (
+	ruleUnreadable    = "unreadable"
+	ruleRefused       = "refused"
+	ruleUpdateRefused = "update-refused"
+	ruleNotServed     = "not-served"
+	ruleUnknownKind   = "unknown-kind"
+	ruleLeftOut       = "left-out"
+)
+
+// The names of the findings that can be silenced, beside those of packages install and validation.
+const (
+	ruleOptionalAPI       = "optional-api"
+	ruleDuplicate         = "duplicate-object"
+	ruleClaimsDestroyed   = "claims-destroyed"
+	ruleStoredDifferently = "stored-differently"
+	ruleReleaseRolls      = "release-rolls-pods"
+)
+
+// The names of notes.
+const (
+	noteRolls       = "rolls"
+	noteRemoved     = "removed"
+	noteNotCompared = "not-compared"
+)
+
+// Rules returns the sorted names that [Checker.Silence] takes: those of this package's
+// warnings and notes, and [validation.Rules].
+func Rules() []string {
+	own := []string{
+		ruleOptionalAPI, ruleDuplicate, ruleClaimsDestroyed, ruleStoredDifferently, ruleReleaseRolls,
+		noteRolls, noteRemoved, noteNotCompared,
+	}
+	return slices.Sorted(slices.Values(slices.Concat(own, install.Rules(), validation.Rules())))
+}

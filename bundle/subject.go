@@ -1,0 +1,67 @@
+package bundle
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kuberules/kuberules/internal/read"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// A subject is what findings are about: a document, and the way to its positions.
+type subject struct {
+	file                  *file
+	source                *read.Source
+	kind, namespace, name string
+}
+
+// A remark is a finding that has no place yet. Placing one costs more than making it.
+type remark struct {
+	severity             Severity
+	rule, field, message string
+	// shownField, if set, is shown in place of the field, which still gives the position.
+	shownField string
+	// leftOut, if set, is the number of findings that the remark stands for.
+	leftOut int
+	// at, if set, is the position.
+	at read.Position
+}
+
+// The most bytes of a name, and of a path or a message, that a finding holds.
+const maxName, maxText = 300, 2000
+
+// findings places the first [MaxFindings] remarks, errors before others if there are more, and counts the rest.
+func (s subject) findings(remarks []remark) []Finding {
+	if len(remarks) > MaxFindings {
+		slices.SortStableFunc(remarks, func(a, b remark) int { return cmp.Compare(a.severity, b.severity) })
+		rest, count := remarks[MaxFindings:], 0
+		for _, r := range rest {
+			count += max(r.leftOut, 1)
+		}
+		rest[0] = remark{severity: rest[0].severity, rule: ruleLeftOut, message: fmt.Sprintf("%d more findings about this object are left out", count)}
+		remarks = remarks[:MaxFindings+1]
+	}
+	var findings []Finding
+	for _, r := range remarks {
+		findings = append(findings, s.finding(r))
+	}
+	return findings
+}
+
+func (s subject) finding(r remark) Finding {
+	f := Finding{
+		File: s.file.name, Severity: r.severity, Rule: r.rule,
+		Kind: report.Shorten(s.kind, maxName), Namespace: report.Shorten(s.namespace, maxName), Name: report.Shorten(s.name, maxName),
+		Field: report.Shorten(cmp.Or(r.shownField, r.field), maxText), Message: report.Shorten(r.message, maxText),
+	}
+	if s.file.values || s.file.err != nil {
+		return f
+	}
+	if r.at.Line == 0 {
+		r.at = s.source.Position(r.field)
+	}
+	f.Line, f.Column, f.Template = r.at.Line, r.at.Column, s.source.Template()
+	f.Excerpt.Text, f.Excerpt.Column = s.source.Excerpt(r.at)
+	return f
+}

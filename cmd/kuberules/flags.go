@@ -1,0 +1,135 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/kuberules/kuberules/bundle"
+	"github.com/kuberules/kuberules/cluster"
+)
+
+const synopsis = `usage: kuberules [flags] FILE|DIR|-...    (-h lists the flags)`
+
+// settings is what the arguments ask for.
+type settings struct {
+	bundle.Checker
+	inputs         []bundle.Input
+	format         string
+	print, version bool
+
+	release, gates, fromRelease string
+	from                        []string
+}
+
+func (s *settings) flags() *flag.FlagSet {
+	releases := cluster.Releases()
+	flags := flag.NewFlagSet("kuberules", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&s.release, "release", releases[len(releases)-1].String(), "the cluster's `version`, from "+releases[0].String())
+	flags.StringVar(&s.gates, "gates", "", "its feature `gates`, as in A=true,B=false")
+	flags.Func("from", "the `file` or directory of the install that this one replaces; may be repeated", appendTo(&s.from))
+	flags.StringVar(&s.fromRelease, "from-release", "", "the `version` that the cluster is upgraded from")
+	flags.StringVar(&s.format, "format", formatText, "the `format` of findings: text, json or github")
+	flags.StringVar(&s.Namespace, "namespace", "default", "the `namespace` of objects that name none")
+	flags.Func("exclude", "pass over files and folders whose path ends in this `glob`; may be repeated", appendTo(&s.Exclude))
+	flags.Func("silence", "warning `rules` to turn off, separated by commas", func(list string) error {
+		s.Silence = append(s.Silence, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	})
+	flags.BoolVar(&s.Strict, "strict", false, "refuse what the API reference forbids, and warn of everything that the install names and lacks")
+	flags.BoolVar(&s.print, "print", false, "print the objects as they would be stored, without a Secret's values; findings then go to standard error")
+	flags.BoolVar(&s.version, "version", false, "print the version")
+	return flags
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(value string) error {
+		*list = append(*list, value)
+		return nil
+	}
+}
+
+func usage() string {
+	var text strings.Builder
+	text.WriteString(`Kuberules says what a Kubernetes cluster would make of an install, without a cluster.
+
+usage: kuberules [flags] FILE|DIR|-...
+       helm template . | kuberules -
+
+It exits with 2 if something is unreadable, else with 1 if there is an error, else with 0.
+
+`)
+	flags := new(settings).flags()
+	flags.SetOutput(&text)
+	flags.PrintDefaults()
+	return text.String()
+}
+
+func parseFlags(args []string, stdin io.Reader) (*settings, error) {
+	s := new(settings)
+	paths, err := parseAnywhere(s.flags(), args)
+	switch all := slices.Concat(paths, s.from); {
+	case err != nil || s.version:
+		return s, err
+	case len(paths) == 0:
+		return nil, errors.New("name a file or a directory, or - for standard input")
+	case len(slices.DeleteFunc(all, func(path string) bool { return path != "-" })) > 1:
+		return nil, errors.New("standard input can be read only once")
+	case !slices.Contains([]string{formatText, formatJSON, formatGitHub}, s.format):
+		return nil, fmt.Errorf("-format: %q is not text, json or github", s.format)
+	}
+	s.inputs, s.From = inputs(paths, stdin), inputs(s.from, stdin)
+	return s, s.parseClusters()
+}
+
+// parseAnywhere lets flags follow the paths, up to a "--".
+func parseAnywhere(flags *flag.FlagSet, args []string) (paths []string, err error) {
+	var literal []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, literal = args[:i], args[i+1:]
+	}
+	for {
+		if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
+			return append(paths, literal...), err
+		}
+		paths, args = append(paths, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func inputs(paths []string, stdin io.Reader) (all []bundle.Input) {
+	for _, path := range paths {
+		if path == "-" {
+			all = append(all, bundle.Stream("<stdin>", stdin))
+		} else {
+			all = append(all, bundle.Files(path))
+		}
+	}
+	return all
+}
+
+func (s *settings) parseClusters() (err error) {
+	if s.Cluster, err = cluster.Parse(s.release); err != nil {
+		return fmt.Errorf("-release: %w", err)
+	}
+	if s.Cluster, err = s.Cluster.WithGates(s.gates); err != nil {
+		return fmt.Errorf("-gates: %w", err)
+	}
+	if s.fromRelease == "" {
+		return nil
+	}
+	// The form that a cluster prints itself in, "1.33 A=true", gives the old one gates of its own.
+	release, gates, _ := strings.Cut(strings.TrimSpace(s.fromRelease), " ")
+	from, err := cluster.Parse(release)
+	if err == nil {
+		from, err = from.WithGates(gates)
+	}
+	if err != nil {
+		return fmt.Errorf("-from-release: %w", err)
+	}
+	s.FromCluster = &from
+	return nil
+}

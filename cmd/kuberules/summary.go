@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/kuberules/kuberules/bundle"
+	"github.com/kuberules/kuberules/cluster"
+)
+
+// summary returns a line for the verdict, and one for each sort of input that got none.
+func summary(report bundle.Report, c cluster.Config) string {
+	text := fmt.Sprintf("%s judged for Kubernetes %v: %s, %s", counted(report.Judged, "object"), c,
+		counted(report.Count(bundle.Error), "error"), counted(report.Count(bundle.Warning), "warning"))
+	if report.Judged == 0 {
+		text = "found nothing to judge"
+	}
+	text += "\n"
+	if report.Unreadable > 0 {
+		text += fmt.Sprintf("unreadable: %d\n", report.Unreadable)
+	}
+	// A kind is the user's text, and this line is no annotation: escaped, it cannot become a command to a CI runner.
+	return text + tally("not judged", report.NotJudged, url.PathEscape) + tally("passed over", report.PassedOver, visible)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// tally returns a line such as "title: a (2), b (1)", with the most frequent first, or nothing.
+func tally(title string, counts map[string]int, escape func(string) string) string {
+	const most = 50
+	if len(counts) == 0 {
+		return ""
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var items []string
+	for _, name := range names[:min(len(names), most)] {
+		items = append(items, fmt.Sprintf("%s (%d)", escape(name), counts[name]))
+	}
+	if len(names) > most {
+		items = append(items, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return title + ": " + strings.Join(items, ", ") + "\n"
+}

@@ -1,0 +1,50 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/flowschema"
+)
+
+// builtinObjects returns what any cluster holds, and what it adds to the namespaces
+// that the objects name.
+func builtinObjects(objects []*Object, c cluster.Config) []*Object {
+	builtin := []*Object{
+		{ID: idOf("", kindService, metav1.NamespaceDefault, "kubernetes")},
+		{ID: idOf("", kindConfigMap, metav1.NamespaceSystem, "extension-apiserver-authentication")},
+		{ID: idOf(rbacv1.GroupName, kindRole, metav1.NamespaceSystem, "extension-apiserver-authentication-reader")},
+	}
+	for _, name := range []string{"admin", "cluster-admin", "edit", "view"} {
+		builtin = append(builtin, &Object{ID: idOf(rbacv1.GroupName, kindClusterRole, "", name)})
+	}
+	for _, name := range flowschema.BuiltinLevels(c) {
+		builtin = append(builtin, &Object{ID: idOf(flowcontrolv1.GroupName, kindLevel, "", name)})
+	}
+
+	namespaces := sets.New("")
+	for _, o := range objects {
+		for i := range o.references {
+			if namespace := o.references[i].to.Namespace; !namespaces.Has(namespace) {
+				namespaces.Insert(namespace)
+				builtin = append(builtin,
+					&Object{ID: idOf("", kindAccount, namespace, "default")},
+					&Object{ID: idOf("", kindConfigMap, namespace, "kube-root-ca.crt"), parts: &parts{"ca.crt"}})
+			}
+		}
+	}
+	return builtin
+}
+
+// isSystemRole reports whether a role's name is reserved for the cluster. Which of
+// them exist depends on its distribution.
+func isSystemRole(id ID) bool {
+	return id.Group == rbacv1.GroupName && strings.HasPrefix(id.Name, "system:") &&
+		slices.Contains([]string{"", metav1.NamespaceSystem, metav1.NamespacePublic}, id.Namespace)
+}

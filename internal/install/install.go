@@ -1,0 +1,103 @@
+// Package install holds the objects of one install against each other.
+//
+// [Describe] boils an object down to what the rules need: what it offers, and what it
+// asks of others. [Check] then looks each demand up in an index, so its time is linear
+// in the objects.
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuberules/kuberules/cluster"
+)
+
+// Finding is a warning about one object.
+type Finding struct {
+	// Object is an index into the argument of [Check].
+	Object               int
+	Rule, Field, Message string
+}
+
+// Options describe the cluster around the install.
+type Options struct {
+	Cluster cluster.Config
+	// Strict takes the install for all that the cluster holds beside its built-in
+	// objects. Without it, something absent is reported only on evidence of a mistake.
+	Strict bool
+}
+
+// Check returns what does not fit together, in the order of the objects. Several may
+// have one ID, as overlays do: a demand is then met if any of them meets it.
+func Check(objects []*Object, opts Options) []Finding {
+	c := newChecker(objects, opts)
+	for _, o := range objects {
+		c.checkReferences(o)
+		c.checkGoverningService(o)
+		c.checkEndpointPorts(o)
+		c.checkSelection(o)
+		c.checkOverlap(o)
+		c.checkClaimNames(o)
+	}
+	c.checkFlowSchemas()
+	return c.sorted()
+}
+
+// CheckFlowSchemas is [Check] for the rules about FlowSchemas alone.
+func CheckFlowSchemas(objects []*Object, opts Options) []Finding {
+	c := newChecker(objects, opts)
+	for _, o := range objects {
+		if o.schema != nil {
+			c.checkReferences(o)
+		}
+	}
+	c.checkFlowSchemas()
+	return c.sorted()
+}
+
+type checker struct {
+	Options
+	objects   []*Object
+	names     *nameIndex
+	pods      *podIndex
+	claims    claimIndex
+	labellers sets.Set[ID]
+	findings  []Finding
+}
+
+func newChecker(objects []*Object, opts Options) *checker {
+	for i, o := range objects {
+		o.index = i
+	}
+	names := newNameIndex(objects, builtinObjects(objects, opts.Cluster))
+	return &checker{
+		Options:   opts,
+		objects:   objects,
+		names:     names,
+		labellers: labellers(objects, names),
+		pods:      newPodIndex(objects),
+		claims:    newClaimIndex(objects),
+	}
+}
+
+func (c *checker) warn(o *Object, rule, field, format string, args ...any) {
+	c.findings = append(c.findings, Finding{Object: o.index, Rule: rule, Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// warnAbsent reports that something is not in the install, if there is evidence of a
+// mistake or the cluster is taken to hold nothing else.
+func (c *checker) warnAbsent(o *Object, rule, field, what, evidence string) {
+	switch {
+	case evidence != "":
+		c.warn(o, rule, field, "%s: %s", what, evidence)
+	case c.Strict:
+		c.warn(o, rule, field, "%s: add it, unless the cluster has it", what)
+	}
+}
+
+func (c *checker) sorted() []Finding {
+	slices.SortStableFunc(c.findings, func(a, b Finding) int { return a.Object - b.Object })
+	return c.findings
+}

@@ -1,0 +1,181 @@
+package install
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuberules/kuberules/internal/rules/meta"
+)
+
+// podIndex finds the workloads whose pods a selector matches. A look-up costs as much
+// as the rarest of the selector's labels has workloads, and is made once for each
+// distinct selector.
+type podIndex struct {
+	// byLabel lists each workload under each of its labels and under no label, both in
+	// its namespace and in metav1.NamespaceAll.
+	byLabel map[label][]*Object
+	matches map[query]*match
+	// taken holds the workloads that some object of a kind selects.
+	taken  sets.Set[choice]
+	spares map[ID]*Object // under a selecting kind and a namespace
+}
+
+type label struct{ namespace, key, value string }
+
+type query struct{ namespace, selector string }
+
+type choice struct {
+	by       schema.GroupKind
+	workload ID
+}
+
+// A match is the workloads that a selector picks, in the install's order.
+type match struct {
+	objects []*Object
+	takenBy []schema.GroupKind
+	named   *portSet
+}
+
+func newPodIndex(objects []*Object) *podIndex {
+	x := &podIndex{byLabel: map[label][]*Object{}, matches: map[query]*match{}, taken: sets.New[choice](), spares: map[ID]*Object{}}
+	for _, o := range objects {
+		if o.pods == nil {
+			continue
+		}
+		for _, namespace := range slices.Compact([]string{o.Namespace, metav1.NamespaceAll}) {
+			x.add(label{namespace: namespace}, o)
+			for key, value := range o.pods.labels {
+				x.add(label{namespace, key, value}, o)
+			}
+		}
+	}
+	for _, o := range objects {
+		if o.selection != nil {
+			x.take(o.GroupKind, x.match(o.Namespace, o.selection.selector))
+		}
+	}
+	return x
+}
+
+func (x *podIndex) add(l label, o *Object) { x.byLabel[l] = append(x.byLabel[l], o) }
+
+func (x *podIndex) take(by schema.GroupKind, m *match) {
+	if !slices.Contains(m.takenBy, by) {
+		m.takenBy = append(m.takenBy, by)
+		for _, o := range m.objects {
+			x.taken.Insert(choice{by, o.ID})
+		}
+	}
+}
+
+func (x *podIndex) match(namespace string, selector *metav1.LabelSelector) *match {
+	selector = authored(selector)
+	q := query{namespace, selector.String()}
+	if m := x.matches[q]; m != nil {
+		return m
+	}
+	m := &match{}
+	for _, o := range x.candidates(namespace, selector) {
+		if meta.Selects(selector, o.pods.labels) {
+			m.objects = append(m.objects, o)
+		}
+	}
+	x.matches[q] = m
+	return m
+}
+
+// candidates returns the shortest list that holds all that a selector matches.
+func (x *podIndex) candidates(namespace string, selector *metav1.LabelSelector) []*Object {
+	shortest := x.byLabel[label{namespace: namespace}]
+	for key, value := range selector.MatchLabels {
+		if list := x.byLabel[label{namespace, key, value}]; len(list) < len(shortest) {
+			shortest = list
+		}
+	}
+	for _, term := range selector.MatchExpressions {
+		if term.Operator != metav1.LabelSelectorOpIn {
+			continue
+		}
+		count := 0
+		for _, value := range term.Values {
+			count += len(x.byLabel[label{namespace, term.Key, value}])
+		}
+		if count < len(shortest) {
+			shortest = nil
+			for _, value := range term.Values {
+				shortest = append(shortest, x.byLabel[label{namespace, term.Key, value}]...)
+			}
+			slices.SortFunc(shortest, func(a, b *Object) int { return a.index - b.index })
+			shortest = slices.Compact(shortest)
+		}
+	}
+	return shortest
+}
+
+// spare returns a lasting workload beside o that nothing of o's kind selects, or nil.
+func (x *podIndex) spare(o *Object) *Object {
+	id := ID{GroupKind: o.GroupKind, Namespace: o.Namespace}
+	if _, ok := x.spares[id]; !ok {
+		all := x.byLabel[label{namespace: o.Namespace}]
+		x.spares[id] = nil
+		if i := slices.IndexFunc(all, func(w *Object) bool { return w.pods.lasting && !x.taken.Has(choice{o.GroupKind, w.ID}) }); i >= 0 {
+			x.spares[id] = all[i]
+		}
+	}
+	return x.spares[id]
+}
+
+// authored returns selector without its terms about the labels that controllers add to
+// pods, which no template shows.
+func authored(selector *metav1.LabelSelector) *metav1.LabelSelector {
+	out := &metav1.LabelSelector{MatchLabels: make(map[string]string, len(selector.MatchLabels))}
+	for key, value := range selector.MatchLabels {
+		if !addedByController(key) {
+			out.MatchLabels[key] = value
+		}
+	}
+	for _, term := range selector.MatchExpressions {
+		if !addedByController(term.Key) {
+			out.MatchExpressions = append(out.MatchExpressions, term)
+		}
+	}
+	return out
+}
+
+func addedByController(key string) bool {
+	switch key {
+	case appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel, appsv1.ControllerRevisionHashLabelKey, appsv1.DefaultDeploymentUniqueLabelKey,
+		batchv1.JobNameLabel, batchv1.ControllerUidLabel, batchv1.JobCompletionIndexAnnotation, "job-name", "controller-uid":
+		return true
+	}
+	return false
+}
+
+// portSet holds the named ports of some pods.
+type portSet struct {
+	all     sets.Set[portName]
+	names   []string // sorted
+	unknown bool
+}
+
+func (m *match) ports() *portSet {
+	if m.named != nil {
+		return m.named
+	}
+	m.named = &portSet{all: sets.New[portName]()}
+	names := sets.New[string]()
+	for _, o := range m.objects {
+		m.named.unknown = m.named.unknown || o.pods.anyPort
+		for _, port := range o.pods.ports {
+			m.named.all.Insert(port)
+			names.Insert(port.name)
+		}
+	}
+	m.named.names = sets.List(names)
+	return m.named
+}
