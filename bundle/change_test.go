@@ -38,7 +38,7 @@ func TestChanges(t *testing.T) {
 		{"an installed claim is bound, and can grow", claim("1Gi", ""), claim("2Gi", ""), nil},
 		{"but not shrink", claim("2Gi", ""), claim("1Gi", ""), []string{"update-refused PersistentVolumeClaim/data spec.resources.requests[storage]"}},
 		{"what a cluster has filled in stays", readBack(claim("1Gi", "volumeName: pv-1, storageClassName: fast")), claim("1Gi", ""), nil},
-		{"an installed Service has an address", plain(""), plain("clusterIP: None"), []string{"update-refused Service/s spec.clusterIP"}},
+		{"an installed Service has an address", plain(""), plain("clusterIP: None"), []string{"update-refused Service/s spec.clusterIPs[0]: an allocated address"}},
 		{"which a file may then name", plain(""), plain("clusterIP: 10.96.0.9"), nil},
 		{"a claim template", set("db", "data", "1Gi", ""), set("db", "data", "2Gi", ""),
 			[]string{"update-refused StatefulSet/db spec.volumeClaimTemplates[0].spec.resources.requests[storage]: --cascade=orphan"}},

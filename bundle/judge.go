@@ -141,7 +141,7 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
 
 	remarks := errorRemarks(answer.Errors, serverPaths)
 	remarks = r.judgeChange(id, v.file, doc, remarks)
-	remarks = append(remarks, r.warningRemarks(answer.Warnings)...)
+	remarks = append(remarks, r.warningRemarks(obj.Kind, answer)...)
 	remarks = append(remarks, r.judgeMove(id, doc)...)
 	if slices.ContainsFunc(remarks, func(r remark) bool { return r.severity == Error }) {
 		v.outcome = refused
@@ -168,7 +168,7 @@ func errorRemarks(errs, shown field.ErrorList) []remark {
 	var remarks []remark
 	for i, err := range errs {
 		r := remark{severity: Error, rule: ruleRefused, field: err.Field, message: err.ErrorBody(), leftOut: report.LeftOut(err)}
-		if err.Field == "apiVersion" {
+		if isNotServed(err) {
 			r.rule = ruleNotServed
 		}
 		if i < len(shown) {
@@ -179,14 +179,22 @@ func errorRemarks(errs, shown field.ErrorList) []remark {
 	return remarks
 }
 
-func (r *run) warningRemarks(warnings []report.Warning) []remark {
+func (r *run) warningRemarks(kind *kinds.Kind, answer request.Answer) []remark {
 	var remarks []remark
-	for _, w := range warnings {
-		severity := Warning
-		if w.Rule == report.UnknownField && (r.Strict || !r.CoreOnly) {
-			severity = Error // as kubectl has it
+	for _, w := range answer.Warnings {
+		m := remark{severity: Warning, rule: w.Rule.Name(), field: w.Field, message: w.Message, leftOut: w.LeftOut()}
+		switch {
+		case w.Rule == report.VersionNotServed && slices.ContainsFunc(answer.Errors, isNotServed):
+			continue
+		case w.Rule == report.UnknownField:
+			m.message = unknownField(kind.Type, w.Field)
+			if r.Strict || !r.CoreOnly {
+				m.severity = Error // as kubectl has it
+			}
 		}
-		remarks = append(remarks, remark{severity: severity, rule: w.Rule.Name(), field: w.Field, message: w.Message, leftOut: w.LeftOut()})
+		remarks = append(remarks, m)
 	}
 	return remarks
 }
+
+func isNotServed(err *field.Error) bool { return err.Field == "apiVersion" }

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -27,7 +26,7 @@ func (o *Object) describeService(s *corev1.Service) {
 		o.service.portNames = append(o.service.portNames, port.Name)
 		if port.TargetPort.Type == intstr.String {
 			field := report.Root("spec").Child("ports").Index(i).Child("targetPort").String()
-			o.service.targets = append(o.service.targets, targetPort{portName{port.TargetPort.StrVal, cmp.Or(port.Protocol, corev1.ProtocolTCP)}, field})
+			o.service.targets = append(o.service.targets, targetPort{portName{port.TargetPort.StrVal, port.Protocol}, field})
 		}
 	}
 	slices.Sort(ports)

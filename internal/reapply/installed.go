@@ -3,10 +3,13 @@ package reapply
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
@@ -52,6 +55,19 @@ func bindClaim(claim, _ *corev1.PersistentVolumeClaim) {
 	claim.Status.Phase, claim.Status.Capacity = corev1.ClaimBound, claim.Spec.Resources.Requests.DeepCopy()
 }
 
+// These addresses are reserved for documentation, so no Service has them.
+const standInV4, standInV6 = "192.0.2.1", "2001:db8::1"
+
+// withoutStandIns keeps errors from naming an address that no file has.
+func withoutStandIns(errs field.ErrorList) field.ErrorList {
+	const words = "an allocated address"
+	replacer := strings.NewReplacer(strconv.Quote(standInV4), words, strconv.Quote(standInV6), words)
+	for _, err := range errs {
+		err.Detail = replacer.Replace(err.Detail)
+	}
+	return errs
+}
+
 // allocateClusterIP matters because a Service with an address cannot become headless.
 // An address that the next version names is taken for the one that was allocated.
 func allocateClusterIP(service, next *corev1.Service) {
@@ -62,10 +78,9 @@ func allocateClusterIP(service, next *corev1.Service) {
 	if len(spec.IPFamilies) == 0 {
 		spec.IPFamilies = slices.Clone(next.Spec.IPFamilies)
 	}
-	// These ranges are reserved for documentation, and say in a message that the address stands in for one.
-	spec.ClusterIP = "192.0.2.1"
+	spec.ClusterIP = standInV4
 	if len(spec.IPFamilies) > 0 && spec.IPFamilies[0] == corev1.IPv6Protocol {
-		spec.ClusterIP = "2001:db8::1"
+		spec.ClusterIP = standInV6
 	}
 	if next.Spec.ClusterIP != corev1.ClusterIPNone {
 		spec.ClusterIP = cmp.Or(next.Spec.ClusterIP, spec.ClusterIP)

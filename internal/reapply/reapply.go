@@ -56,7 +56,7 @@ func Run(next, old *unstructured.Unstructured, before, after options.Set) (Resul
 	if err == nil {
 		sent = applied
 	}
-	result := Result{Errors: answer.Errors, Result: explain(sent, live, err == nil, after)}
+	result := Result{Errors: withoutStandIns(answer.Errors), Result: explain(sent, live, err == nil, after)}
 	if err != nil && !apierrors.IsInvalid(err) {
 		// A server-side apply cannot take this object, but kubectl and Helm have other ways to send it.
 		return replace(next, live, result.Result, after)
