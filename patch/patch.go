@@ -52,7 +52,7 @@ func Create[T runtime.Object](obj T, manager string, opts ...admission.Option) (
 // Update is [admission.Update] that also makes manager the owner of the fields that
 // change, and refuses a stale uid or resourceVersion. With [Status] it is UpdateStatus.
 func Update[T runtime.Object](obj, live T, manager string, opts ...admission.Option) (admission.Result[T], error) {
-	if write.IsNil(live) {
+	if request.IsNil(live) {
 		return admission.Result[T]{}, request.BadRequest("the live object is nil: use Create")
 	}
 	return admit(&write.Write{Object: obj, Live: live, Manager: manager, Options: options.Apply(opts)}, obj)
@@ -79,7 +79,7 @@ func admit[T runtime.Object](w *write.Write, like T) (admission.Result[T], error
 func as[T runtime.Object](obj kinds.Object, like T) (result T, _ error) {
 	model := runtime.Object(new(unstructured.Unstructured))
 	switch {
-	case !write.IsNil(like):
+	case !request.IsNil(like):
 		model = like
 	case kinds.Of(like) != nil:
 		model = reflect.New(reflect.TypeOf(like).Elem()).Interface().(runtime.Object)

@@ -30,6 +30,8 @@ type Kind struct {
 	Type reflect.Type
 	// Newer leads to its fields that not every release has.
 	Newer func() *newer.Plan
+	// Convert is set if the kind has a second entry, for another version.
+	Convert Conversion
 	// KeptByStatus are the paths in the metadata that no write to the status comes to own.
 	KeptByStatus []string
 

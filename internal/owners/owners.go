@@ -33,18 +33,13 @@ type Resource struct {
 	// Ignored are the paths, such as "status", that a request here cannot change, and
 	// so does not come to own.
 	Ignored []string
-	// Versions is for the managers that wrote in another version of the kind.
-	Versions Versions
+	// Types has the name in the schema for each apiVersion in which the kind is served.
+	Types map[string]string
+	// Convert returns content in another of those, for the managers that wrote in it.
+	// It does not change content.
+	Convert func(content map[string]any, apiVersion string) map[string]any
 	// Empty returns the content of the kind's zero value.
 	Empty func() map[string]any
-}
-
-// Versions converts between the versions of one kind.
-type Versions interface {
-	// TypeName returns the name in the schema of a version's type, and whether the version is served.
-	TypeName(apiVersion string) (string, bool)
-	// Convert returns content in another served version. It does not change content.
-	Convert(content map[string]any, apiVersion string) map[string]any
 }
 
 // Apply merges config, which has passed [Resource.Check], into live. The result has no
@@ -93,8 +88,11 @@ func (r *Resource) fieldManager() *managedfields.FieldManager {
 		}
 		ignored.Insert(steps)
 	}
-	version, s := r.Kind.GroupVersion(), scheme{r}
-	filters := fieldpath.NewExcludeFilterSetMap(map[fieldpath.APIVersion]*fieldpath.Set{fieldpath.APIVersion(version.String()): ignored})
-	manager, _ := managedfields.NewDefaultFieldManager(s, s, s, s, r.Kind, version, r.Subresource, filters) // it fails only for nil
+	filters := map[fieldpath.APIVersion]fieldpath.Filter{}
+	for apiVersion := range r.Types {
+		filters[fieldpath.APIVersion(apiVersion)] = fieldpath.NewExcludeSetFilter(ignored)
+	}
+	s := scheme{r}
+	manager, _ := managedfields.NewDefaultFieldManager(s, s, s, s, r.Kind, r.Kind.GroupVersion(), r.Subresource, filters) // it fails only for nil
 	return manager
 }

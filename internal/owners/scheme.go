@@ -61,7 +61,7 @@ func (s scheme) ObjectToTyped(obj runtime.Object, _ ...typed.ValidationOptions) 
 }
 
 func (r *Resource) typed(content map[string]any, kind schema.GroupVersionKind) *typed.TypedValue {
-	name, _ := r.Versions.TypeName(kind.GroupVersion().String())
+	name := r.Types[kind.GroupVersion().String()]
 	return typed.AsTypedUnvalidated(value.NewValueInterface(content), r.Schema.Types, smd.TypeRef{NamedType: &name})
 }
 
@@ -75,11 +75,11 @@ func (s scheme) ConvertToVersion(obj runtime.Object, target runtime.GroupVersion
 	if from.GetAPIVersion() == to {
 		return obj, nil
 	}
-	if _, served := s.Versions.TypeName(to); !served {
+	if _, served := s.Types[to]; !served {
 		// The field manager then forgets the entry, as the server does.
 		return nil, runtime.NewNotRegisteredGVKErrForTarget("kuberules", s.Kind, target)
 	}
-	return wrap(Object{Content: s.Versions.Convert(from.Object, to)}), nil
+	return wrap(Object{Content: s.Resource.Convert(from.Object, to)}), nil
 }
 
 func (scheme) Convert(_, _, _ any) error { return errors.ErrUnsupported }

@@ -8,31 +8,19 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
 	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/owners"
+	"github.com/kuberules/kuberules/internal/read"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/request"
 )
 
 // applied returns what a server-side apply makes of the live object, or creates.
 func (w *Write) applied() (kinds.Object, error) {
-	config, err := w.configuration()
-	if err != nil {
-		return kinds.Object{}, err
-	}
-	base := w.old
-	if w.creates() {
-		if base, err = w.blank(config); err != nil {
-			return kinds.Object{}, err
-		}
-	}
-	live, err := w.split(base)
-	if err != nil {
-		return kinds.Object{}, err
-	}
-	merged, err := w.merge(w.resource(), live, config)
+	merged, err := w.mergedObject()
 	if err != nil {
 		return kinds.Object{}, err
 	}
@@ -48,19 +36,63 @@ func (w *Write) applied() (kinds.Object, error) {
 	return obj, nil
 }
 
-// configuration reads the body of an apply.
+// mergedObject notes the new owners, and returns the result as JSON.
+func (w *Write) mergedObject() ([]byte, error) {
+	if merged, ok := w.reapplied(); ok {
+		return merged, nil
+	}
+	config, err := w.configuration()
+	if err != nil {
+		return nil, err
+	}
+	base := w.old
+	if w.creates() {
+		if base, err = w.blank(config); err != nil {
+			return nil, err
+		}
+	}
+	live, err := w.split(base)
+	if err != nil {
+		return nil, err
+	}
+	return w.merge(w.resource(), live, config)
+}
+
+func (w *Write) reapplied() (merged []byte, ok bool) {
+	if w.creates() || w.thorough {
+		return nil, false
+	}
+	live, err := w.text()
+	if err != nil {
+		return nil, false
+	}
+	merged, w.entries, ok = w.resource().Reapply(live, w.old.Typed.GetManagedFields(), w.Patch, w.Manager)
+	return merged, ok
+}
+
+// readYAML makes the body of an apply valid JSON.
+func (w *Write) readYAML() error {
+	if json.Valid(w.Patch) {
+		return nil
+	}
+	// The reader decodes the object too, but what is wrong with that shows after the merge.
+	doc := read.One(w.Patch, new(options.Set))
+	data := doc.JSON()
+	if data == nil {
+		return badConfiguration(doc.Err)
+	}
+	w.Patch = data
+	return nil
+}
+
+// configuration decodes the body of an apply.
 func (w *Write) configuration() (*unstructured.Unstructured, error) {
 	config := new(unstructured.Unstructured)
-	if w.parse(w.Patch, &config.Object) == nil {
-		return config, nil
+	if rawjson.Of(w.Patch).Type() != rawjson.Object {
+		return nil, badConfiguration(errors.New("it is no object"))
 	}
-	data, err := yaml.ToJSON(w.Patch)
-	if err == nil {
-		config.Object = nil
-		err = w.parse(data, &config.Object)
-	}
-	if err != nil {
-		return nil, badConfiguration(err)
+	if err := w.parse(w.Patch, &config.Object); err != nil {
+		return nil, badConfiguration(errors.New("it has a number out of range"))
 	}
 	return config, nil
 }

@@ -105,7 +105,7 @@ func (w *Write) patch(resource *owners.Resource, live *unstructured.Unstructured
 }
 
 func strategicPatch(resource *owners.Resource, live *unstructured.Unstructured, changes map[string]any) ([]byte, error) {
-	name, _ := resource.Versions.TypeName(live.GetAPIVersion())
+	name := resource.Types[live.GetAPIVersion()]
 	content, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(live.Object, changes, resource.Schema.Strategies(name))
 	if err != nil {
 		return nil, err

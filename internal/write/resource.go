@@ -1,7 +1,9 @@
 package write
 
 import (
+	"encoding/json"
 	"maps"
+	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,7 +21,8 @@ func (w *Write) resource() *owners.Resource {
 		Schema:      w.schema(),
 		Kind:        w.version,
 		Subresource: w.Options.Write.Subresource,
-		Versions:    versions{w.kind, &w.Options},
+		Types:       w.types(),
+		Convert:     w.convert,
 		Empty: func() map[string]any {
 			empty, _ := w.split(kinds.Object{Kind: w.kind, Typed: w.kind.New()}) // a zero value is JSON
 			return empty.Content
@@ -54,26 +57,43 @@ func (w *Write) split(obj kinds.Object) (owners.Object, error) {
 	return owners.Object{Content: whole.Object, Entries: entries}, nil
 }
 
-// versions are those in which a release serves a kind.
-type versions struct {
-	kind *kinds.Kind
-	opts *options.Set
-}
-
-func (v versions) entry(apiVersion string) *kinds.Kind {
-	return kinds.Named(metav1.TypeMeta{APIVersion: apiVersion, Kind: v.kind.Kind})
-}
-
-func (v versions) TypeName(apiVersion string) (string, bool) {
-	kind := v.entry(apiVersion)
-	if kind == nil {
-		return "", false
+// text is [Write.split] for the JSON of the live object.
+func (w *Write) text() ([]byte, error) {
+	if len(w.old.Newer) > 0 {
+		live, err := w.split(w.old)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(live.Content)
 	}
-	return mergeschema.TypeName(kind.GroupVersionKind), !v.opts.Chosen || v.opts.Features.On(kind.Serving(apiVersion))
+	shallow := w.kind.New()
+	reflect.ValueOf(shallow).Elem().Set(reflect.ValueOf(w.old.Typed).Elem())
+	shallow.SetManagedFields(nil)
+	shallow.GetObjectKind().SetGroupVersionKind(w.version)
+	return json.Marshal(shallow)
 }
 
-func (v versions) Convert(content map[string]any, apiVersion string) map[string]any {
-	converted := unstructured.Unstructured{Object: maps.Clone(content)}
-	converted.SetAPIVersion(apiVersion)
-	return converted.Object
+// types names the type of each version in which the release serves the kind.
+func (w *Write) types() map[string]string {
+	types := map[string]string{w.version.GroupVersion().String(): mergeschema.TypeName(w.kind.GroupVersionKind)}
+	for _, kind := range kinds.All() {
+		for _, apiVersion := range kind.APIVersions {
+			if kind.Kind == w.kind.Kind && (!w.Options.Chosen || w.Options.Features.On(kind.Serving(apiVersion))) {
+				types[apiVersion] = mergeschema.TypeName(kind.GroupVersionKind)
+			}
+		}
+	}
+	return types
+}
+
+// convert returns content, which may be but a part of an object, in another version.
+func (w *Write) convert(content map[string]any, apiVersion string) map[string]any {
+	result := &unstructured.Unstructured{Object: maps.Clone(content)}
+	// What does not decode is refused once it is merged.
+	obj, err := request.Copy(result, &w.Options)
+	if to := kinds.Named(metav1.TypeMeta{APIVersion: apiVersion, Kind: w.kind.Kind}); err == nil && obj.Kind != to && obj.Kind.Convert != nil {
+		result, _ = kinds.Object{Kind: to, Typed: obj.Kind.Convert(&w.Options.Features, obj.Typed)}.Unstructured()
+	}
+	result.SetAPIVersion(apiVersion)
+	return result.Object
 }

@@ -1,7 +1,6 @@
 package write
 
 import (
-	"maps"
 	"reflect"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -93,7 +92,8 @@ func (w *Write) scaled() (kinds.Object, error) {
 // patchScale notes the owners of the Scale that it returns.
 func (w *Write) patchScale(before *autoscalingv1.Scale, entries owners.Entries) (*autoscalingv1.Scale, error) {
 	resource := &owners.Resource{
-		Schema: w.schema(), Kind: scaleKind(), Subresource: options.Scale, Versions: scaleVersions{},
+		Schema: w.schema(), Kind: scaleKind(), Subresource: options.Scale,
+		Types: map[string]string{before.APIVersion: mergeschema.TypeName(scaleKind())},
 		Empty: func() map[string]any { return scaleContent(new(autoscalingv1.Scale)) },
 	}
 	live, after := owners.Object{Content: scaleContent(before), Entries: entries}, new(autoscalingv1.Scale)
@@ -139,15 +139,4 @@ func scaleContent(scale *autoscalingv1.Scale) map[string]any {
 	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(scale) // it has only plain fields
 	(&unstructured.Unstructured{Object: content}).SetGroupVersionKind(scaleKind())
 	return content
-}
-
-// scaleVersions are those of a Scale, which has but one.
-type scaleVersions struct{}
-
-func (scaleVersions) TypeName(apiVersion string) (string, bool) {
-	return mergeschema.TypeName(scaleKind()), apiVersion == scaleKind().GroupVersion().String()
-}
-
-func (scaleVersions) Convert(content map[string]any, _ string) map[string]any {
-	return maps.Clone(content)
 }

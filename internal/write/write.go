@@ -6,7 +6,6 @@ package write
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -35,6 +34,9 @@ type Write struct {
 	Manager string
 	Options options.Set
 
+	// thorough turns the short cut of an apply off, for the test that holds it to the long way.
+	thorough bool
+
 	kind    *kinds.Kind
 	version schema.GroupVersionKind
 	// old is Live as the server reads it. It is the zero value if there is none.
@@ -61,6 +63,37 @@ func (w *Write) Admit() (kinds.Object, request.Answer, error) {
 	return r.Object, answer, nil
 }
 
+// Merged is a write before the server has prepared and judged it.
+type Merged struct {
+	// Live is nil if there is none.
+	Object, Live runtime.Object
+	// OwnersChange is set if the managedFields would differ by more than their times.
+	OwnersChange bool
+}
+
+// Merge works out the object that the server would go on to judge.
+func (w *Write) Merge() (Merged, error) {
+	r, err := w.request()
+	if err != nil {
+		return Merged{}, err
+	}
+	merged := Merged{Object: whole(r.Object)}
+	if !w.creates() {
+		merged.Live, merged.OwnersChange = whole(r.Old), !w.entries.Same(r.Old.Typed.GetManagedFields())
+	}
+	return merged, nil
+}
+
+// whole returns obj in the cheapest form that holds all its fields.
+func whole(obj kinds.Object) runtime.Object {
+	if len(obj.Newer) == 0 {
+		return obj.Typed
+	}
+	content, _ := obj.Unstructured() // it has been JSON
+	content.SetGroupVersionKind(obj.Kind.GroupVersionKind)
+	return content
+}
+
 // request returns the create or update that w amounts to.
 func (w *Write) request() (*request.Request, error) {
 	if err := w.checkOptions(); err != nil {
@@ -68,6 +101,11 @@ func (w *Write) request() (*request.Request, error) {
 	}
 	if err := w.readLive(); err != nil {
 		return nil, err
+	}
+	if w.Type == types.ApplyPatchType {
+		if err := w.readYAML(); err != nil {
+			return nil, err
+		}
 	}
 	obj, err := w.object()
 	if err != nil {
@@ -126,7 +164,7 @@ func (w *Write) checkOptions() error {
 
 func (w *Write) readLive() (err error) {
 	subresource := w.Options.Write.Subresource
-	if IsNil(w.Live) {
+	if request.IsNil(w.Live) {
 		if subresource != "" || (w.Type != "" && w.Type != types.ApplyPatchType) {
 			return request.BadRequest("the live object is nil: only an apply to the object itself creates one")
 		}
@@ -157,6 +195,9 @@ func (w *Write) checkPreconditions(obj metav1.Object) error {
 			return w.conflict(obj, "the configuration has the uid %q, and there is no such object: remove the uid to create one", uid)
 		}
 		return nil
+	}
+	if sent, stored := obj.GetName(), w.old.Typed.GetName(); sent != stored {
+		return request.BadRequest("the request is for %.80q, and the object would be called %.80q: a write keeps the name", stored, sent)
 	}
 	// In a patch of the object, another uid is a change to a frozen field, which the rules report.
 	isPrecondition := w.Type == "" || w.Options.Write.Subresource == options.Scale
@@ -195,10 +236,4 @@ func (w *Write) invalid(kind schema.GroupKind, name string, errs field.ErrorList
 
 func (w *Write) conflict(obj metav1.Object, format string, args ...any) error {
 	return apierrors.NewConflict(schema.GroupResource{Group: w.kind.Group, Resource: w.kind.Resource}, obj.GetName(), fmt.Errorf(format, args...))
-}
-
-// IsNil reports whether obj is nil, or a nil pointer.
-func IsNil(obj any) bool {
-	value := reflect.ValueOf(obj)
-	return !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil())
 }

@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // commit carries out what package patch has answered, and returns the body of the response.
@@ -35,7 +37,21 @@ func (c *call) create(obj *unstructured.Unstructured) (*unstructured.Unstructure
 	}
 	obj.SetUID(uuid.NewUUID())
 	obj.SetCreationTimestamp(metav1.Now())
+	obj, err := c.identified(obj)
+	if err != nil {
+		return nil, err
+	}
 	return c.save(obj, c.store.Create)
+}
+
+// identified returns obj with its uid wherever else the server puts it, as in a Job's selector.
+func (c *call) identified(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	own, err := request.Copy(obj, &c.server.settings)
+	if err != nil {
+		return nil, err
+	}
+	c.kind.Rules.Identify(own.Typed)
+	return own.Unstructured()
 }
 
 func (c *call) update(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {

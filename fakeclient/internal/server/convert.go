@@ -8,12 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
-
-	"github.com/kuberules/kuberules/internal/write"
 )
 
 // IsNil reports whether an argument is nil, or a nil pointer.
-func IsNil(argument any) bool { return write.IsNil(argument) }
+func IsNil(argument any) bool {
+	value := reflect.ValueOf(argument)
+	return !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil())
+}
 
 // Nil returns the error for such an argument.
 func Nil(argument string) error { return badRequest("the %s is nil", argument) }
