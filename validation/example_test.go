@@ -33,7 +33,7 @@ func ExampleStatefulSet() {
 	set := goodSet()
 	set.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
 	fmt.Println(validation.StatefulSet(set).ToAggregate())
-	// Output: spec.template.spec.restartPolicy: Unsupported value: "Never": a StatefulSet's pods always restart: use "Always"
+	// Output: spec.template.spec.restartPolicy: Unsupported value: "Never": the pods of this kind always restart: use "Always"
 }
 
 func ExampleStatefulSetUpdate() {
@@ -63,7 +63,7 @@ func ExampleWarnings() {
 	for _, warning := range validation.Warnings(set) {
 		fmt.Println(warning.Source, warning)
 	}
-	// Output: advice spec.template.spec.containers[0].image: the server takes the set, and then refuses its pods: Invalid value: "app:1\n": remove the white space around the image (pod-refused)
+	// Output: advice spec.template.spec.containers[0].image: the server takes this, and then refuses its pods: Invalid value: "app:1\n": remove the white space around the image (pod-refused)
 }
 
 func ExampleStrict() {

@@ -89,3 +89,15 @@ func Renumber(path, list string, from, by int) string {
 	}
 	return path
 }
+
+// At returns the fields of a struct as those of an object that has it at path.
+func (f Fields) At(path string) Fields {
+	if path == "" {
+		return f
+	}
+	placed := make(Fields, len(f))
+	for inner, field := range f {
+		placed[path+"."+inner] = field
+	}
+	return placed
+}

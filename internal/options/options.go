@@ -4,6 +4,8 @@ package options
 import (
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -22,6 +24,8 @@ type Set struct {
 	Strict      bool
 	ObjectPaths bool
 	AllKinds    bool
+	// Claims are the claim templates beside an embedded pod template.
+	Claims []corev1.PersistentVolumeClaim
 
 	// Write is for package patch and the fakes.
 	Write Write

@@ -24,3 +24,11 @@ func (c *Collector) spell(p *Path) string {
 	}
 	return text
 }
+
+// DropClosedNewer drops the fields above the floor whose gates are off, and advises of each.
+func (c *Collector) DropClosedNewer() {
+	for _, path := range c.Newer.Closed(&c.Features, c.OldNewer) {
+		c.WarnDropped(Root(path), c.Newer[path].Gate)
+		delete(c.Newer, path)
+	}
+}

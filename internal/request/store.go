@@ -4,7 +4,6 @@ import (
 	"reflect"
 
 	"github.com/kuberules/kuberules/internal/changes"
-	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
@@ -34,11 +33,8 @@ func (r *Request) prepareNewer() {
 	kept, _ := r.keptPart()
 	fields := &r.Object.Newer
 	fields.Replace(kept, r.Old.Newer)
-	for _, path := range fields.Closed(&r.c.Features, r.Old.Newer) {
-		r.c.WarnDropped(report.Root(path), (*fields)[path].Gate)
-		delete(*fields, path)
-	}
 	r.c.Newer, r.c.OldNewer = *fields, r.Old.Newer
+	r.c.DropClosedNewer()
 }
 
 // prepare does what the server does before it validates.
