@@ -55,20 +55,15 @@ func FlowSchemaStatusUpdate(schema, old *flowschema.FlowSchema, opts ...Option) 
 	return onUpdate(request.UpdateStatus, schema, old, opts)
 }
 
-type pointer[T any] interface {
-	*T
-	rules.Object
-}
-
-func onCreate[T any, P pointer[T]](obj P, opts []Option) field.ErrorList {
-	if obj == nil {
+func onCreate(obj rules.Object, opts []Option) field.ErrorList {
+	if request.IsNil(obj) {
 		return nilObject(nil)
 	}
 	return request.Errors(request.Create, obj, nil, options.Apply(opts))
 }
 
-func onUpdate[T any, P pointer[T]](op request.Operation, obj, old P, opts []Option) field.ErrorList {
-	if obj == nil || old == nil {
+func onUpdate(op request.Operation, obj, old rules.Object, opts []Option) field.ErrorList {
+	if request.IsNil(obj) || request.IsNil(old) {
 		return nilObject(nil)
 	}
 	return request.Errors(op, obj, old, options.Apply(opts))

@@ -10,6 +10,10 @@ import (
 )
 
 // Protocol requires the protocol of a port.
+//
+// Inlined into another package, its generic call would move p to the heap.
+//
+//go:noinline
 func (c *Collector) Protocol(p *Path, protocol corev1.Protocol) {
 	OneOf(c, p, protocol, corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP)
 }

@@ -66,7 +66,7 @@ func (c *Collector) takesError(p *Path) bool {
 	if len(c.Errors) < MaxFindings {
 		return true
 	}
-	if c.moreErrors == nil {
+	if c.Errors[len(c.Errors)-1] != c.moreErrors {
 		c.moreErrors = &field.Error{Type: field.ErrorTypeTooMany, Field: c.path(p), BadValue: 0, Detail: moreErrors}
 		c.Errors = append(c.Errors, c.moreErrors)
 	}
@@ -84,6 +84,14 @@ func LeftOut(err *field.Error) int {
 
 // LeftOut is [LeftOut] for a warning.
 func (w *Warning) LeftOut() int { return w.leftOut }
+
+// Count returns the number of warnings, with those that were left out.
+func Count(warnings []Warning) (n int) {
+	for _, w := range warnings {
+		n += max(w.leftOut, 1)
+	}
+	return n
+}
 
 // takesWarning is takesError for a warning, which may also be silenced.
 func (c *Collector) takesWarning(rule Rule) bool {

@@ -25,7 +25,7 @@ func warningLines(warnings []report.Warning) []string {
 	for _, w := range warnings[:min(len(warnings), maxWarnings)] {
 		lines = append(lines, shortLine(report.Line(w.Field, w.Message, w.Rule.Name())))
 	}
-	if more := len(warnings) - len(lines); more > 0 {
+	if more := report.Count(warnings) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more from kuberules", more))
 	}
 	return lines
@@ -43,7 +43,7 @@ func denial(obj kinds.Object, breaches []report.Warning) *metav1.Status {
 		causes = append(causes, cause)
 	}
 	status := apierrors.NewInvalid(obj.Kind.GroupKind(), shorten(obj.Typed.GetName()), causes).Status()
-	if more := len(breaches) - len(causes); more > 0 {
+	if more := report.Count(breaches) - len(causes); more > 0 {
 		status.Message += fmt.Sprintf(" and %d more", more)
 	}
 	return &status

@@ -76,7 +76,9 @@ func changeRows() ([][]string, error) {
 			changes = append(changes, change{release, match[1] + " " + release.String(), text})
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.applies, b.applies)) })
+	slices.SortStableFunc(changes, func(a, b change) int {
+		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.applies, b.applies))
+	})
 	rows := [][]string{{"Releases", "The cluster"}}
 	for _, c := range changes {
 		rows = append(rows, []string{c.applies, c.text})
