@@ -78,7 +78,7 @@ func (c *Collector) WarnCIDRSpelling(p *Path, s string) {
 	if prefix != network {
 		c.Warn(IPSpelling, p, "%q has bits beyond its mask: write %q for the range, or %q for the one address", s, network, netip.PrefixFrom(prefix.Addr(), prefix.Addr().BitLen()))
 	}
-	if ipaddr.IsAmbiguousCIDR(s) || (prefix == network && s != network.String()) {
+	if address, _, _ := strings.Cut(s, "/"); ipaddr.IsAmbiguousCIDR(s) || (prefix == network && !ipaddr.IsCanonical(address)) {
 		c.Warn(IPSpelling, p, "write %q as %q: programs disagree on other spellings, and later releases refuse some", s, network)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/feature"
-	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
@@ -23,7 +22,7 @@ func Service() rules.Kind[*corev1.Service] {
 		Prepare:  prepareService,
 		Validate: validateService,
 		Warn:     warnService,
-		Store:    storeService,
+		Store:    func(_ *report.Collector, service, _ *corev1.Service) { readService(&service.Spec) },
 		Inherit:  inheritService,
 		Status: &rules.Status[*corev1.Service]{
 			Prepare:  prepareServiceStatus,
@@ -138,58 +137,5 @@ func topologyAnnotations(c *report.Collector, annotations map[string]string) {
 		if mode, ok := annotations[key]; ok && mode != former {
 			c.Invalid(report.Root("metadata").Child("annotations").Key(key), mode, "%s says %q: remove that annotation", formerKey, former)
 		}
-	}
-}
-
-const onlyBalanced = "only a Service of type LoadBalancer takes this: remove it, or change the type"
-
-func balancerFields(c *report.Collector, p *report.Path, service, old *corev1.Service) {
-	spec := &service.Spec
-	if spec.AllocateLoadBalancerNodePorts != nil && !isBalanced(spec) {
-		c.Forbidden(p.Child("allocateLoadBalancerNodePorts"), onlyBalanced)
-	}
-	switch class := spec.LoadBalancerClass; {
-	case class == nil:
-	case isBalanced(spec):
-		c.QualifiedName(p.Child("loadBalancerClass"), *class)
-	default:
-		c.Forbidden(p.Child("loadBalancerClass"), onlyBalanced)
-	}
-	if spec.HealthCheckNodePort != 0 && !hasHealthCheck(spec) {
-		c.Invalid(p.Child("healthCheckNodePort"), spec.HealthCheckNodePort, "only a load balancer with the externalTrafficPolicy Local has one: remove it")
-	}
-
-	// The field hides the annotation.
-	if len(spec.LoadBalancerSourceRanges) > 0 {
-		sourceRanges(c, p.Odd(report.SourceRanges), spec, old)
-	} else if _, ok := service.Annotations[corev1.AnnotationLoadBalancerSourceRangesKey]; ok {
-		annotatedSourceRanges(c, service, old)
-	}
-}
-
-func sourceRanges(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec, old *corev1.Service) {
-	if !isBalanced(spec) {
-		c.Forbidden(p, onlyBalanced)
-	}
-	var kept []string
-	if old != nil {
-		kept = lists.Map(old.Spec.LoadBalancerSourceRanges, strings.TrimSpace)
-	}
-	for i, cidr := range spec.LoadBalancerSourceRanges {
-		c.CIDR(p.Index(i), strings.TrimSpace(cidr), kept...)
-	}
-}
-
-func annotatedSourceRanges(c *report.Collector, service, old *corev1.Service) {
-	const key = corev1.AnnotationLoadBalancerSourceRangesKey
-	p, list := report.Root("metadata").Child("annotations").Key(key), service.Annotations[key]
-	if !isBalanced(&service.Spec) {
-		c.Forbidden(p, onlyBalanced)
-	}
-	if strings.TrimSpace(list) == "" || (old != nil && old.Annotations[key] == list) {
-		return
-	}
-	for cidr := range strings.SplitSeq(list, ",") {
-		c.CIDR(p, strings.TrimSpace(cidr))
 	}
 }

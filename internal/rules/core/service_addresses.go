@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/ipaddr"
 	"github.com/kuberules/kuberules/internal/lists"
@@ -51,14 +52,30 @@ func settleFamilies(c *report.Collector, spec, old *corev1.ServiceSpec) {
 	if familiesOfAddresses(c, spec); len(c.Errors) > 0 {
 		return
 	}
-	completeFamilies(c, spec)
+	if completeFamilies(c, spec); len(c.Errors) == 0 && (old == nil || isAlias(old)) {
+		reserveAddress(c, spec.ClusterIP)
+	}
+}
+
+// reserveAddress refuses an address that is in no cluster's range for Services.
+func reserveAddress(c *report.Collector, ip string) {
+	if ip == "" || ip == corev1.ClusterIPNone {
+		return
+	}
+	if addr, _ := ipaddr.Parse(ip); !addr.IsGlobalUnicast() {
+		c.Invalid(report.Root("spec").Child("clusterIPs"), ip, "no cluster has this address for Services: use one from your cluster's range, or leave the choice to the server")
+	}
 }
 
 // keepsPreference reports whether a Service that prefers two families is left as it is,
 // whatever the cluster has now.
 func keepsPreference(spec, old *corev1.ServiceSpec) bool {
-	return hasPolicy(spec, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(old, corev1.IPFamilyPolicyPreferDualStack) &&
-		spec.Type == old.Type && slices.Equal(spec.ClusterIPs, old.ClusterIPs) && slices.Equal(spec.IPFamilies, old.IPFamilies)
+	return bothPreferTwo(spec, old) && spec.Type == old.Type &&
+		slices.Equal(spec.ClusterIPs, old.ClusterIPs) && slices.Equal(spec.IPFamilies, old.IPFamilies)
+}
+
+func bothPreferTwo(a, b *corev1.ServiceSpec) bool {
+	return hasPolicy(a, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(b, corev1.IPFamilyPolicyPreferDualStack)
 }
 
 func defaultFamilyPolicy(spec, old *corev1.ServiceSpec) {
@@ -109,7 +126,10 @@ func clusterIPs(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec, k
 		return
 	}
 
-	if len(ips) == 2 && familyOf(ips[0]) == familyOf(ips[1]) {
+	if slices.Contains(ips, corev1.ClusterIPNone) { // it has passed as one of the old addresses, and now trips the server
+		c.Error(field.ErrorTypeInternal, p, nil, `"None" is no address: list it alone`)
+		c.Invalid(p, slices.Clone(ips), "keep one address of each family")
+	} else if len(ips) == 2 && familyOf(ips[0]) == familyOf(ips[1]) {
 		c.Invalid(p, slices.Clone(ips), "keep one address of each family")
 	}
 	for i, family := range spec.IPFamilies[:min(len(ips), len(spec.IPFamilies))] {

@@ -49,7 +49,7 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 	var before *corev1.ServiceSpec
 	if old != nil {
 		before = &old.Spec
-		listClusterIP(before) // old may come from a file, not from a server
+		readService(before)
 		keepAllocations(spec, before)
 	} else {
 		listClusterIP(spec)
@@ -62,7 +62,7 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 		if old == nil && allocatesNodePorts(spec) {
 			shareNodePorts(spec)
 		}
-		reserveNodePorts(c, spec, old == nil)
+		reserveNodePorts(c, spec, before)
 	}
 
 	if spec.TrafficDistribution != nil && !c.On(feature.ServiceTrafficDistribution) && (old == nil || before.TrafficDistribution == nil) {
@@ -80,10 +80,13 @@ func listClusterIP(spec *corev1.ServiceSpec) {
 	}
 }
 
-// storeService does what the server does whenever it reads a Service from its store.
-func storeService(_ *report.Collector, service, _ *corev1.Service) {
-	listClusterIP(&service.Spec)
-	if isAlias(&service.Spec) {
-		service.Spec.InternalTrafficPolicy = nil
+// readService does what the server does whenever it takes a Service from its store. That
+// also completes an old one that comes from a file.
+func readService(spec *corev1.ServiceSpec) {
+	listClusterIP(spec)
+	if isAlias(spec) {
+		spec.InternalTrafficPolicy = nil
+	} else if len(spec.IPFamilies) == 0 {
+		settleFamilies(new(report.Collector), spec, nil)
 	}
 }

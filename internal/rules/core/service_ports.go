@@ -1,10 +1,7 @@
 package core
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
@@ -51,63 +48,6 @@ func servicePorts(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec)
 		}
 		if nodeSockets.Again(socket{port.NodePort, port.Protocol}) {
 			c.Duplicate(p.Child("nodePort"), port.NodePort, "another port has this node port and protocol: change one")
-		}
-	}
-}
-
-// allocatesNodePorts reports whether the server finds a node port for each port without one.
-func allocatesNodePorts(spec *corev1.ServiceSpec) bool {
-	return spec.Type == corev1.ServiceTypeNodePort || (isBalanced(spec) && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
-}
-
-// repeatedAllocations reports the node ports that a new Service would get twice: ports
-// of one number share theirs.
-func repeatedAllocations(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec) {
-	var sockets lists.Seen[socket]
-	for i, port := range spec.Ports {
-		if port.NodePort == 0 && sockets.Again(socket{port.Port, port.Protocol}) {
-			c.Duplicate(p.Index(i).Child("nodePort"), port.NodePort, "the port would get the node port of its twin: keep one of the two")
-		}
-	}
-}
-
-// shareNodePorts gives a new Service's ports of one number, such as DNS over TCP and
-// UDP, the first node port that any of them asks for.
-func shareNodePorts(spec *corev1.ServiceSpec) {
-	asked := map[int32]int32{}
-	for _, port := range spec.Ports {
-		if port.NodePort != 0 {
-			asked[port.Port] = cmp.Or(asked[port.Port], port.NodePort)
-		}
-	}
-	for i, port := range spec.Ports {
-		spec.Ports[i].NodePort = cmp.Or(port.NodePort, asked[port.Port])
-	}
-}
-
-// reserveNodePorts reports the first node port that no server could reserve. Only an
-// update may use one for ports of different numbers.
-func reserveNodePorts(c *report.Collector, spec *corev1.ServiceSpec, isNew bool) {
-	first, taken := map[int32]int32{}, map[int32]bool{}
-	for i, port := range spec.Ports {
-		if port.NodePort == 0 || first[port.Port] == port.NodePort {
-			continue
-		}
-		p := report.Root("spec").Child("ports").Index(i).Child("nodePort")
-		c.PortNumber(p, port.NodePort)
-		if isNew && taken[port.NodePort] {
-			c.Invalid(p, port.NodePort, "another port of the Service has taken this node port: change one")
-		}
-		if len(c.Errors) > 0 {
-			return
-		}
-		first[port.Port], taken[port.NodePort] = cmp.Or(first[port.Port], port.NodePort), true
-	}
-
-	if number, p := spec.HealthCheckNodePort, report.Root("spec").Child("healthCheckNodePort"); number != 0 && hasHealthCheck(spec) {
-		c.PortNumber(p, number)
-		if taken[number] {
-			c.Invalid(p, number, "a port of the Service has taken this node port: change one")
 		}
 	}
 }

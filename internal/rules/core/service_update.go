@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/report"
@@ -45,14 +44,6 @@ func keepNodePorts(spec, old *corev1.ServiceSpec) {
 			rules.Fill(&spec.Ports[i].NodePort, had)
 		}
 	}
-}
-
-func nodePortsOf(spec *corev1.ServiceSpec) sets.Set[int32] {
-	numbers := sets.New[int32]()
-	for _, port := range spec.Ports {
-		numbers.Insert(port.NodePort)
-	}
-	return numbers.Delete(0)
 }
 
 // dropFieldsOfOldType clears the fields that only the old type of Service takes, unless
@@ -129,7 +120,7 @@ func inheritService(desired, live *corev1.Service) {
 	if i := slices.Index(live.Finalizers, cleanup); i >= 0 && !slices.Contains(desired.Finalizers, cleanup) {
 		desired.Finalizers = slices.Insert(desired.Finalizers, min(i, len(desired.Finalizers)), cleanup)
 	}
-	if len(desired.Spec.IPFamilies) == 0 && !isAlias(&desired.Spec) && hasPolicy(&desired.Spec, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(&live.Spec, corev1.IPFamilyPolicyPreferDualStack) {
-		desired.Spec.IPFamilies = slices.Clone(live.Spec.IPFamilies)
+	if spec := &desired.Spec; len(spec.IPFamilies) == 0 && bothPreferTwo(spec, &live.Spec) {
+		spec.IPFamilies = slices.Clone(live.Spec.IPFamilies)
 	}
 }

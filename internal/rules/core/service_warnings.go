@@ -10,9 +10,6 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// The node ports of a server without --service-node-port-range.
-const firstNodePort, lastNodePort = 30000, 32767
-
 func warnService(c *report.Collector, service, old *corev1.Service) {
 	spec, p := &service.Spec, report.Root("spec")
 	if _, ok := service.Annotations[corev1.DeprecatedAnnotationTopologyAwareHints]; ok {
@@ -28,7 +25,7 @@ func warnService(c *report.Collector, service, old *corev1.Service) {
 	warnIgnoredFields(c, spec)
 	warnServiceAddresses(c, p, spec)
 	if hasNodePorts(spec) {
-		adviseOnNodePorts(c, p, spec, old)
+		adviseOnNodePorts(c, spec, old)
 	}
 }
 
@@ -86,15 +83,5 @@ func warnSourceRange(c *report.Collector, p *report.Path, cidr string) {
 		c.WarnCIDRSpelling(p, cidr)
 	} else if prefix, err := netip.ParsePrefix(cidr); err != nil || prefix.String() != cidr {
 		c.Warn(report.IPSpelling, p, "%q is not a range in its canonical form, and programs disagree on others: correct it", cidr)
-	}
-}
-
-// adviseOnNodePorts passes over those that the old Service has: its server took them.
-func adviseOnNodePorts(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec, old *corev1.Service) {
-	for i, port := range spec.Ports {
-		if number := port.NodePort; number > 0 && (number < firstNodePort || number > lastNodePort) && (old == nil || !nodePortsOf(&old.Spec).Has(number)) {
-			c.Warn(report.NodePortRange, p.Child("ports").Index(i).Child("nodePort"),
-				"a server refuses %d unless its --service-node-port-range has been widened: use %d to %d, or leave it to the server", number, firstNodePort, lastNodePort)
-		}
 	}
 }

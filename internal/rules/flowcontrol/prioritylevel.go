@@ -2,6 +2,7 @@ package flowcontrol
 
 import (
 	"math"
+	"slices"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -50,59 +51,54 @@ func defaultPriorityLevel(_ *feature.Set, level *priorityLevel) {
 }
 
 func validatePriorityLevel(c *report.Collector, level, old *priorityLevel) {
-	spec, p := &level.Spec, report.Root("spec")
-	unionType(c, p.Child("type"), spec.Type, flowcontrolv1.PriorityLevelEnablementLimited, flowcontrolv1.PriorityLevelEnablementExempt)
-	switch spec.Type {
-	case flowcontrolv1.PriorityLevelEnablementExempt:
-		exemptLevel(c, p, spec)
-	case flowcontrolv1.PriorityLevelEnablementLimited:
-		limitedLevel(c, p, spec)
-	default:
-		strayMember(c, p.Child("limited"), spec.Limited != nil)
-		strayMember(c, p.Child("exempt"), spec.Exempt != nil)
+	const zeroShares = "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares"
+	if _, ok := level.Annotations[zeroShares]; ok {
+		c.Forbidden(report.Root("metadata").Child("annotations").OddKey(report.NoKey, zeroShares), "v1 keeps a nominalConcurrencyShares of 0 anyway: remove %s", zeroShares)
 	}
-	mandatoryLevel(c, p, level)
+	levelSpec(c, report.Root("spec"), &level.Spec)
+	mandatoryLevel(c, level)
 	if old != nil {
 		validatePriorityLevelStatus(c, level, old) // the server keeps it, and checks it again
 	}
 }
 
-func unionType[S ~string](c *report.Collector, p *report.Path, value S, allowed ...S) {
+func levelSpec(c *report.Collector, p *report.Path, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
+	const limited, exempt = flowcontrolv1.PriorityLevelEnablementLimited, flowcontrolv1.PriorityLevelEnablementExempt
+	known := unionType(c, p.Child("type"), spec.Type, limited, exempt)
+	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, known) {
+		shares(c, p.Child("exempt"), *spec.Exempt.NominalConcurrencyShares, *spec.Exempt.LendablePercent)
+	}
+
+	switch limits, p := spec.Limited, p.Child("limited"); {
+	case limits == nil && spec.Type == limited:
+		c.Required(p, "give the limits of the level")
+	case limits == nil:
+	case member(c, p, spec.Type, limited, known):
+		shares(c, p, *limits.NominalConcurrencyShares, *limits.LendablePercent)
+		c.NotNegative(p.Child("borrowingLimitPercent"), int64(ptr.Deref(limits.BorrowingLimitPercent, 0)))
+		limitResponse(c, p.Child("limitResponse"), &limits.LimitResponse, true)
+	case rules.Declared(c):
+		limitResponse(c, p.Child("limitResponse"), &limits.LimitResponse, false)
+	}
+}
+
+// unionType checks the field that chooses among its neighbours, and reports whether it is valid.
+func unionType[S ~string](c *report.Collector, p *report.Path, value S, allowed ...S) bool {
 	if c.On(feature.RequiredLevelTypes) {
 		report.RequiredOneOf(c, p, value, allowed...)
 	} else {
 		report.OneOf(c, p, value, allowed...)
 	}
+	return slices.Contains(allowed, value)
 }
 
-// strayMember reports a field that is set beside an unknown type.
-func strayMember(c *report.Collector, p *report.Path, set bool) {
-	if set && rules.Declared(c) {
-		c.Forbidden(p, "does not go with the type: correct that, or remove this")
+// member reports whether a field that is set is the one for the chosen type, and forbids
+// it if not. Beside an unknown type, only the declared rules do.
+func member[S ~string](c *report.Collector, p *report.Path, chosen, own S, known bool) bool {
+	if chosen != own && (known || rules.Declared(c)) {
+		c.Forbidden(p, "belongs to the type %s: remove it, or use that type", own)
 	}
-}
-
-func exemptLevel(c *report.Collector, p *report.Path, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
-	if spec.Limited != nil {
-		c.Forbidden(p.Child("limited"), "an exempt level has no limits: remove this, or use the type Limited")
-	}
-	if spec.Exempt != nil {
-		shares(c, p.Child("exempt"), *spec.Exempt.NominalConcurrencyShares, *spec.Exempt.LendablePercent)
-	}
-}
-
-func limitedLevel(c *report.Collector, p *report.Path, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
-	if spec.Exempt != nil {
-		c.Forbidden(p.Child("exempt"), "the level is limited: remove this")
-	}
-	limited, at := spec.Limited, p.Child("limited")
-	if limited == nil {
-		c.Required(at, "give the limits of the level")
-		return
-	}
-	shares(c, at, *limited.NominalConcurrencyShares, *limited.LendablePercent)
-	c.NotNegative(at.Child("borrowingLimitPercent"), int64(ptr.Deref(limited.BorrowingLimitPercent, 0)))
-	limitResponse(c, at.Child("limitResponse"), &limited.LimitResponse)
+	return chosen == own
 }
 
 func shares(c *report.Collector, p *report.Path, nominal, lendablePercent int32) {
@@ -110,17 +106,15 @@ func shares(c *report.Collector, p *report.Path, nominal, lendablePercent int32)
 	c.InRange(p.Child("lendablePercent"), int64(lendablePercent), 0, 100)
 }
 
-func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse) {
-	unionType(c, p.Child("type"), response.Type, flowcontrolv1.LimitResponseTypeQueue, flowcontrolv1.LimitResponseTypeReject)
-	switch queues := response.Type == flowcontrolv1.LimitResponseTypeQueue; {
-	case queues && response.Queuing == nil:
-		c.Required(p.Child("queuing"), "say how to queue: {} takes the defaults")
-	case queues:
-		queuing(c, p.Child("queuing"), response.Queuing)
-	case response.Type == flowcontrolv1.LimitResponseTypeReject && response.Queuing != nil:
-		c.Forbidden(p.Child("queuing"), "the level rejects what exceeds its limit: remove this, or use the type Queue")
-	default:
-		strayMember(c, p.Child("queuing"), response.Queuing != nil)
+// limitResponse checks only which fields are set, unless the level uses the response.
+func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse, used bool) {
+	const queue = flowcontrolv1.LimitResponseTypeQueue
+	known := (used || response.Type == "") && unionType(c, p.Child("type"), response.Type, queue, flowcontrolv1.LimitResponseTypeReject)
+	switch p := p.Child("queuing"); {
+	case response.Queuing == nil && response.Type == queue:
+		c.Required(p, "say how to queue: {} takes the defaults")
+	case response.Queuing != nil && member(c, p, response.Type, queue, known) && used:
+		queuing(c, p, response.Queuing)
 	}
 }
 
@@ -136,10 +130,10 @@ func queuing(c *report.Collector, p *report.Path, q *flowcontrolv1.QueuingConfig
 }
 
 // mandatoryLevel holds the two levels that every server has to their built-in specs.
-func mandatoryLevel(c *report.Collector, p *report.Path, level *priorityLevel) {
+func mandatoryLevel(c *report.Collector, level *priorityLevel) {
 	const exempt = flowcontrolv1.PriorityLevelConfigurationNameExempt
 	if (level.Name == exempt) != (level.Spec.Type == flowcontrolv1.PriorityLevelEnablementExempt) {
-		c.Invalid(p.Child("type"), string(level.Spec.Type), "the level %q has the type Exempt, and no other may: change the type or the name", exempt)
+		c.Invalid(report.Root("spec").Child("type"), string(level.Spec.Type), "the level %q has the type Exempt, and no other may: change the type or the name", exempt)
 	}
 
 	var builtin flowcontrolv1.PriorityLevelConfigurationSpec

@@ -82,8 +82,7 @@ func validateClusterRole(c *report.Collector, role, old *rbacv1.ClusterRole) {
 
 func hasBadValue(selector metav1.LabelSelector) bool { return meta.HasBadValue(&selector) }
 
-// inheritAggregatedRules copies the rules that a controller gathers from other roles,
-// over whatever the author has written.
+// inheritAggregatedRules copies the rules that a controller gathers from other roles.
 func inheritAggregatedRules(desired, live *rbacv1.ClusterRole) {
 	if desired.AggregationRule != nil && live.AggregationRule != nil && len(desired.Rules) == 0 {
 		desired.Rules = live.Rules

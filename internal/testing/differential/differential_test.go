@@ -126,6 +126,7 @@ func (r *run) store(obj jsontree.Object, planted, deleted bool) jsontree.Object 
 	}
 	if planted {
 		delete(metadata, "ownerReferences") // no release stores one twice
+		delete(metadata, "generation")      // nor a negative one
 		return r.must(r.server.Plant(obj))
 	}
 	old := r.must(r.server.Store(obj))

@@ -29,6 +29,8 @@ bases:
     exempt settings: {spec.exempt: {}}
     exempt under another name: {spec: {type: Exempt}}
     exempt with limits: {spec.type: Exempt, spec.exempt: {lendablePercent: 101, nominalConcurrencyShares: -1}}
+    exempt with bad limits: {spec.type: Exempt, spec.limited.limitResponse: {queuing: {queues: -1}}}
+    annotation of v1beta3: {metadata.annotations.(flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares): ""}
     called exempt: {metadata.name: exempt}
     called catch-all: {metadata.name: catch-all}
   update-status:

@@ -42,6 +42,7 @@ bases:
     address: {spec.clusterIP: 10.96.200.7}
     address with zeros: {spec.clusterIP: 10.96.200.07}
     address mapped: {spec.clusterIP: "::ffff:10.96.200.7"}
+    address on loopback: {spec.clusterIP: 127.0.0.1}
     address of IPv6: {spec.clusterIP: "fd00::1"}
     address is none: {spec.clusterIP: none}
     address is wrong, and the name too: {spec.clusterIP: none, metadata.name: Web}
@@ -100,6 +101,7 @@ bases:
     as LoadBalancer: {spec.type: LoadBalancer}
     ignored fields: {spec.sessionAffinity: ClientIP, spec.externalIPs: [192.0.2.1], spec.loadBalancerIP: 192.0.2.2}
   update:
+    None as the second address: {spec.clusterIPs: ["fd00::1", None]}
     None is kept: {spec.clusterIP: null}
     to an address: {spec.clusterIP: 10.96.200.7}
     gains a selector: {old.spec.selector: null, spec.selector: {app: web}}
@@ -197,6 +199,8 @@ bases:
     the field hides the annotation: {metadata.annotations.(service.beta.kubernetes.io/load-balancer-source-ranges): nonsense}
   update:
     other health check port: {spec.healthCheckNodePort: 30090}
+    health check moves to a node port: {spec.healthCheckNodePort: 30090, spec.ports.0.nodePort: 30090}
+    health check port is no port: {spec.healthCheckNodePort: 65536}
     health check goes: {old.spec.healthCheckNodePort: 30090, spec.externalTrafficPolicy: Cluster}
     health check goes, changed: {spec.healthCheckNodePort: 30090, spec.externalTrafficPolicy: Cluster}
     health check comes: {old.spec.externalTrafficPolicy: Cluster, spec.externalTrafficPolicy: Local, spec.healthCheckNodePort: 30090}
