@@ -1,7 +1,6 @@
 package statefulset
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -39,7 +38,7 @@ func (s *StatefulSet) ClaimsFor(ordinal int32) ([]corev1.PersistentVolumeClaim, 
 		return nil, err
 	}
 	if s.Spec.Selector == nil {
-		return nil, errors.New("spec.selector: is required")
+		return nil, errNoSelector
 	}
 	templates, err := s.claimTemplates()
 	pod := c.podName(int64(ordinal))
@@ -51,14 +50,7 @@ func (s *StatefulSet) ClaimsFor(ordinal int32) ([]corev1.PersistentVolumeClaim, 
 		if selected := s.Spec.Selector.MatchLabels; len(selected) > 0 {
 			claim.Labels = labels.Merge(claim.Labels, selected)
 		}
-		switch {
-		case metav1.GetControllerOfNoCopy(claim) != nil:
-		case c.whenScaled == Delete && !c.inRange(int64(ordinal)):
-			owner := metav1.NewControllerRef(&metav1.ObjectMeta{Name: pod}, corev1.SchemeGroupVersion.WithKind("Pod"))
-			claim.OwnerReferences = append(claim.OwnerReferences, *owner)
-		case c.whenDeleted == Delete:
-			claim.OwnerReferences = append(claim.OwnerReferences, s.asOwner())
-		}
+		claim.OwnerReferences, _ = s.claimOwners(&c, claim, &metav1.ObjectMeta{Name: pod}, int64(ordinal))
 		return *claim
 	}), err
 }
@@ -132,6 +124,11 @@ func (s *StatefulSet) destroyedClaims(c settings, spans ...span) (iter.Seq[strin
 type claimTemplate struct{ *corev1.PersistentVolumeClaim }
 
 func (t claimTemplate) nameFor(pod string) string { return t.Name + "-" + pod }
+
+// isVolume reports whether v is the volume that the template gives a pod.
+func (t claimTemplate) isVolume(v *corev1.Volume, pod string) bool {
+	return v.Name == t.Name && v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == t.nameFor(pod)
+}
 
 // claimTemplates returns the last template of each name, sorted by name.
 func (s *StatefulSet) claimTemplates() ([]claimTemplate, error) {

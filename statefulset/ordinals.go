@@ -121,11 +121,17 @@ func (c *settings) podName(ordinal int64) string {
 }
 
 func (c *settings) podOrdinal(podName string) (int64, bool) {
+	ordinal, padded, ours := c.looseOrdinal(podName)
+	return ordinal, ours && !padded
+}
+
+// looseOrdinal reads a name as the controller does, to which web-01 is pod 1.
+func (c *settings) looseOrdinal(podName string) (ordinal int64, padded, ours bool) {
 	suffix, ours := strings.CutPrefix(podName, c.name)
 	digits, hyphen := strings.CutPrefix(suffix, "-")
-	if !ours || !hyphen || len(digits) > 1 && digits[0] == '0' {
-		return 0, false
+	if !ours || !hyphen {
+		return 0, false, false
 	}
-	ordinal, err := strconv.ParseUint(digits, 10, 31)
-	return int64(ordinal), err == nil
+	number, err := strconv.ParseUint(digits, 10, 31)
+	return int64(number), len(digits) > 1 && digits[0] == '0', err == nil
 }

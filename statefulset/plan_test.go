@@ -23,7 +23,7 @@ func TestPlan(t *testing.T) {
 		{"the reference's Parallel: all at once", parallel + "replicas: 2", "", "+web-0:new +web-1:new", "has no pod"},
 		{"also when scaling down", parallel + "replicas: 0", "web-0:new web-1:new", "-web-1 -web-0", "outside"},
 		{"ordinals are numbers, not text", "replicas: 0", "web-9:new web-10:new", "-web-10", "outside"},
-		{"foreign pods are ignored", "", "web-0:new web-01:old web-1-0:old db-1:old web:old db-1:old", "settled", ""},
+		{"foreign pods are ignored", "", "web-0:new web-1-0:old db-1:old web:old db-1:old", "settled", ""},
 		{"a finished pod is deleted", "", "web-0:new:Failed", "-web-0", "failed or succeeded"},
 		{"only once, though outdated too", parallel + "updateStrategy: {rollingUpdate: {maxUnavailable: 2}}", "web-0:old:Failed", "-web-0", "failed"},
 		{"an outdated pod is deleted", "", "web-0:old", "-web-0", "update revision"},

@@ -77,7 +77,7 @@ func (s *StatefulSet) PodFor(ordinal int32, revision string) (*corev1.Pod, error
 			}),
 			Annotations:     template.Annotations,
 			Finalizers:      template.Finalizers,
-			OwnerReferences: []metav1.OwnerReference{s.asOwner()},
+			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(s, setKind())},
 		},
 		Spec: template.Spec,
 	}
@@ -111,8 +111,4 @@ func podVolumes(pod string, claims []claimTemplate, own []corev1.Volume) (volume
 		}
 	}
 	return volumes
-}
-
-func (s *StatefulSet) asOwner() metav1.OwnerReference {
-	return *metav1.NewControllerRef(s, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
 }

@@ -2,6 +2,7 @@ package statefulset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,6 +27,10 @@ func Preview(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) ([]Ste
 	if err != nil {
 		return nil, err
 	}
+	return s.preview()
+}
+
+func (s *state) preview() ([]Step, error) {
 	if n := max(s.replicas, int64(len(s.pods))); n > MaxPreviewPods {
 		return nil, fmt.Errorf("cannot preview %d pods: the limit is %d; use Plan for one step at a time", n, MaxPreviewPods)
 	}
@@ -50,18 +55,36 @@ func Preview(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) ([]Ste
 
 // apply carries out actions, and returns the pods that they create.
 func (s *state) apply(actions []Action) (created []*Pod) {
+	s.handovers = nil
 	for _, action := range actions {
-		ordinal, _ := s.podOrdinal(action.Pod)
-		i := s.search(ordinal)
-		if action.Op == OpDelete {
-			s.pods[i].Terminating = true
+		if action.Op == OpRelease {
 			continue
 		}
-		pod := &Pod{Name: action.Pod, Revision: action.Revision, Phase: corev1.PodPending}
-		s.pods = slices.Insert(s.pods, i, member{Pod: pod, ordinal: ordinal})
-		created = append(created, pod)
+		ordinal, _, _ := s.looseOrdinal(action.Pod)
+		i := s.search(ordinal)
+		if action.Op == OpCreate {
+			pod := &Pod{Name: action.Pod, Revision: action.Revision, Phase: corev1.PodPending}
+			s.pods = slices.Insert(s.pods, i, member{Pod: pod, ordinal: ordinal})
+			created = append(created, pod)
+		} else if j := slices.IndexFunc(s.pods[i:], func(pod member) bool { return pod.Name == action.Pod }); j >= 0 {
+			s.pods[i+j].undergo(action.Op)
+		}
 	}
 	return created
+}
+
+func (m *member) undergo(op Op) {
+	switch op {
+	case OpDelete:
+		m.Terminating = true
+	case OpRelabel:
+		m.flaws &^= mislabelled
+	case OpCreateClaims:
+		m.flaws &^= lacksClaim
+	case OpOwnClaims:
+		m.flaws &^= misownedClaim
+	default:
+	}
 }
 
 // settle lets time pass, and reports whether that changed any pod.
@@ -69,14 +92,27 @@ func (s *state) settle(created []*Pod) bool {
 	for _, pod := range created {
 		pod.Phase, pod.Ready = corev1.PodRunning, true
 	}
-	before := len(s.pods)
-	s.pods = slices.DeleteFunc(s.pods, func(pod member) bool { return pod.Terminating })
-	changed := len(s.pods) < before
+	changed := s.removeTerminating()
 	for i, pod := range s.pods {
+		if pod.Phase == corev1.PodPending && s.obstacles[pod.ordinal].terminating {
+			continue // no node takes it
+		}
 		if !pod.available() && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
 			pod.Phase, pod.Ready, s.pods[i].matured = corev1.PodRunning, true, true
 			changed = true
 		}
 	}
 	return changed
+}
+
+// removeTerminating reports whether any pod or obstacle has gone.
+func (s *state) removeTerminating() bool {
+	before := len(s.pods) + len(s.twins) + len(s.obstacles)
+	terminating := func(pod member) bool { return pod.Terminating }
+	s.pods, s.twins = slices.DeleteFunc(s.pods, terminating), slices.DeleteFunc(s.twins, terminating)
+	maps.DeleteFunc(s.obstacles, func(ordinal int64, o obstacle) bool {
+		i := s.search(ordinal)
+		return o.passing && (i == len(s.pods) || s.pods[i].ordinal != ordinal)
+	})
+	return len(s.pods)+len(s.twins)+len(s.obstacles) < before
 }

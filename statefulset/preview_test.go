@@ -57,7 +57,7 @@ func TestPreviewHasALimit(t *testing.T) {
 
 func TestPreviewEnds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := drawCluster(t)
+		c := drawScene(t)
 		before := slices.Clone(c.Pods)
 		waves := must(statefulset.Preview(c.Set, c.Pods, now, c.option()))
 		if !slices.Equal(before, c.Pods) {
@@ -83,7 +83,7 @@ func TestPreviewEnds(t *testing.T) {
 
 func TestPreviewIsPlanRepeatedAndKeepsToTheStrategy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := drawCluster(t)
+		c := drawScene(t)
 		waves := must(statefulset.Preview(c.Set, c.Pods, now, c.option()))
 		for _, wave := range waves[:len(waves)-1] {
 			step := must(statefulset.Plan(c.Set, c.Pods, now, c.option()))
@@ -101,7 +101,7 @@ func TestPreviewIsPlanRepeatedAndKeepsToTheStrategy(t *testing.T) {
 }
 
 // checkStrategy fails if a step takes down too many pods, or one below the partition.
-func (c cluster) checkStrategy(t *rapid.T, step statefulset.Step) {
+func (c scene) checkStrategy(t *rapid.T, step statefulset.Step) {
 	slots, _ := c.slots()
 	updatable := slices.Collect(must(c.Set.UpdateOrder()))
 	taken := 0
@@ -125,7 +125,7 @@ func (c cluster) checkStrategy(t *rapid.T, step statefulset.Step) {
 }
 
 // advance carries out a step and lets time pass, as Preview says it does.
-func (c *cluster) advance(step statefulset.Step) {
+func (c *scene) advance(step statefulset.Step) {
 	for _, action := range step.Actions {
 		if action.Op == statefulset.OpCreate {
 			c.Pods = append(c.Pods, podIn(action.Pod, action.Revision, ""))

@@ -3,6 +3,8 @@ package statefulset_test
 import (
 	stdcmp "cmp"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,9 +51,7 @@ func (c planCase) check(t *testing.T, option statefulset.Option) {
 	}
 	actions, status := planUntilQuiet(t, c.Set, pods, option)
 	if !c.Want.Ordered {
-		slices.SortFunc(actions, func(a, b recordedAction) int {
-			return stdcmp.Or(stdcmp.Compare(a.Op, b.Op), stdcmp.Compare(must(c.Set.PodOrdinal(a.Name)), must(c.Set.PodOrdinal(b.Name))))
-		})
+		sortActions(actions)
 	}
 	if diff := cmp.Diff(c.Want.Actions, actions, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("actions (-controller +ours):\n%s", diff)
@@ -59,6 +59,16 @@ func (c planCase) check(t *testing.T, option statefulset.Option) {
 	if diff := cmp.Diff(c.Want.Status, status, cmpopts.IgnoreFields(status, "CollisionCount", "ObservedGeneration")); diff != "" {
 		t.Errorf("status (-controller +ours):\n%s", diff)
 	}
+}
+
+func sortActions(actions []recordedAction) {
+	slices.SortFunc(actions, func(a, b recordedAction) int {
+		return stdcmp.Or(stdcmp.Compare(a.Op, b.Op), stdcmp.Compare(ordinalOf(a.Name), ordinalOf(b.Name)))
+	})
+}
+
+func ordinalOf(pod string) int32 {
+	return int32(must(strconv.ParseInt(pod[strings.LastIndex(pod, "-")+1:], 10, 32)))
 }
 
 // planUntilQuiet runs Plan as the controller was run: time stands still, created

@@ -13,7 +13,10 @@ import (
 	"github.com/kuberules/kuberules/internal/rules/steering"
 )
 
-var errNil = errors.New("the StatefulSet is nil")
+var (
+	errNil        = errors.New("the StatefulSet is nil")
+	errNoSelector = errors.New("spec.selector: is required")
+)
 
 // settings are the fields of a set that the algorithms read, checked and with
 // their defaults filled in. Numbers are int64, so that no sum of two overflows.

@@ -122,7 +122,7 @@ func TestNoSetCausesAPanicOrIsChanged(t *testing.T) {
 
 func TestDefaultsChangeNoAnswer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := drawCluster(t)
+		c := drawScene(t)
 		defaulted := c.Set.DeepCopy()
 		defaults.StatefulSet(defaulted)
 		answers := func(set *statefulset.StatefulSet) []any {

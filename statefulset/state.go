@@ -21,7 +21,16 @@ type state struct {
 	// current and update are the status's revisions, each standing in for the
 	// other where that is empty.
 	current, update string
-	pods            []member // by ascending ordinal
+	// readyBy is when a pod must have become ready to be available now.
+	readyBy time.Time
+
+	pods []member // by ascending ordinal
+	// twins are misnamed pods whose ordinal another pod has. They are only counted.
+	twins []member
+
+	// Only [Objects] show these.
+	handovers []Action
+	obstacles map[int64]obstacle
 }
 
 // member is a pod of the set.
@@ -31,11 +40,13 @@ type member struct {
 	// matured says that the Ready condition has held for minReadySeconds, whatever
 	// the phase, and whether or not the pod terminates.
 	matured bool
+	flaws   flaws
 }
 
-func (m member) ready() bool     { return m.Phase == corev1.PodRunning && m.Ready }
-func (m member) finished() bool  { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
-func (m member) available() bool { return m.ready() && !m.down() }
+func (m member) has(f flaws) bool { return m.flaws&f != 0 }
+func (m member) ready() bool      { return m.Phase == corev1.PodRunning && m.Ready }
+func (m member) finished() bool   { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
+func (m member) available() bool  { return m.ready() && !m.down() }
 
 // down is the controller's test when it weighs one pod against others. Unlike
 // available, it trusts a Ready condition that the phase belies.
@@ -44,6 +55,21 @@ func (m member) down() bool { return !m.matured || m.Terminating }
 func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
 
 func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state, error) {
+	s, err := newState(set, now, opts)
+	if err != nil {
+		return nil, err
+	}
+	s.pods = make([]member, 0, len(pods))
+	for i := range pods {
+		if ordinal, padded, ours := s.looseOrdinal(pods[i].Name); ours {
+			s.pods = append(s.pods, s.member(&pods[i], ordinal, padded))
+		}
+	}
+	return s, s.sortPods()
+}
+
+// newState returns a state without pods.
+func newState(set *StatefulSet, now time.Time, opts []Option) (*state, error) {
 	s := &state{features: featuresOf(opts)}
 	var err error
 	if s.settings, err = readNamed(set, steering.AllowedBy(&s.features)); err != nil {
@@ -55,7 +81,8 @@ func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state
 	s.deleting = set.DeletionTimestamp != nil
 	s.setStatus(set.Status)
 	s.status.ObservedGeneration = set.Generation
-	return s, s.setPods(pods, now)
+	s.readyBy = now.Add(-time.Duration(s.minReadySeconds) * time.Second)
+	return s, nil
 }
 
 func (s *state) setStatus(status Status) {
@@ -64,24 +91,32 @@ func (s *state) setStatus(status Status) {
 	s.update = cmp.Or(status.UpdateRevision, status.CurrentRevision)
 }
 
-func (s *state) setPods(pods []Pod, now time.Time) error {
-	readyBy := now.Add(-time.Duration(s.minReadySeconds) * time.Second)
-	s.pods = make([]member, 0, len(pods))
-	for i := range pods {
-		ordinal, ours := s.podOrdinal(pods[i].Name)
-		if !ours {
-			continue
-		}
-		pod := member{Pod: &pods[i], ordinal: ordinal}
-		pod.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(readyBy))
-		s.pods = append(s.pods, pod)
+func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
+	m := member{Pod: pod, ordinal: ordinal}
+	m.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(s.readyBy))
+	if padded {
+		m.flaws = misnamed
 	}
-	slices.SortFunc(s.pods, byOrdinal)
-	for i := 1; i < len(s.pods); i++ {
-		if s.pods[i].ordinal == s.pods[i-1].ordinal {
-			return fmt.Errorf("the pod %q is given twice", s.pods[i].Name)
+	return m
+}
+
+// sortPods orders the pods, and sets the twins aside.
+func (s *state) sortPods() error {
+	slices.SortFunc(s.pods, func(a, b member) int { return cmp.Or(byOrdinal(a, b), cmp.Compare(len(a.Name), len(b.Name))) })
+	kept := s.pods[:0]
+	var previous member
+	for i, pod := range s.pods {
+		switch {
+		case i > 0 && pod.Name == previous.Name:
+			return fmt.Errorf("the pod %q is given twice", pod.Name)
+		case i > 0 && pod.ordinal == previous.ordinal && s.inRange(pod.ordinal):
+			s.twins = append(s.twins, pod)
+		default:
+			kept = append(kept, pod)
 		}
+		previous = pod
 	}
+	s.pods = kept
 	return nil
 }
 
@@ -116,13 +151,15 @@ func (s *state) revisionFor(ordinal int64) string {
 // count returns the status that the controller would write for the pods.
 func (s *state) count() Status {
 	status := *s.status.DeepCopy()
-	status.Replicas, status.CurrentRevision = int32(len(s.pods)), s.current
+	status.Replicas, status.CurrentRevision = int32(len(s.pods)+len(s.twins)), s.current
 	status.ReadyReplicas, status.AvailableReplicas, status.CurrentReplicas, status.UpdatedReplicas = 0, 0, 0, 0
-	for _, pod := range s.pods {
-		status.ReadyReplicas += oneIf(pod.ready())
-		status.AvailableReplicas += oneIf(pod.ready() && pod.matured)
-		status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
-		status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
+	for _, pods := range [][]member{s.pods, s.twins} {
+		for _, pod := range pods {
+			status.ReadyReplicas += oneIf(pod.ready())
+			status.AvailableReplicas += oneIf(pod.ready() && pod.matured)
+			status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
+			status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
+		}
 	}
 	// The rollout ends by counts alone: which ordinals they are does not matter.
 	if n := int32(s.replicas); !s.onDelete && status.Replicas == n && status.UpdatedReplicas == n && status.ReadyReplicas == n {

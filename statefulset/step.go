@@ -1,74 +1,87 @@
 package statefulset
 
-import (
-	"slices"
-
-	"github.com/kuberules/kuberules/internal/feature"
-)
-
-// The reasons for actions.
-const (
-	becauseMissing  = "the ordinal has no pod"
-	becauseFinished = "the pod has failed or succeeded, and must be made again"
-	becauseSurplus  = "the ordinal is outside the set's range"
-	becauseOutdated = "the pod is not at the update revision"
-)
+import "slices"
 
 // pass is one walk of the controller over a state.
 type pass struct {
 	*state
 	Step
 	wanted, surplus []member
+	// failed is set once a request is refused. The pass then ends before the ordinal limit.
+	failed bool
+	limit  int64
 }
 
 func (s *state) next() Step {
-	p := pass{state: s, Step: Step{Status: s.count()}}
+	p := pass{state: s, Step: Step{Actions: slices.Clone(s.handovers), Status: s.count()}, limit: s.end()}
 	p.wanted, p.surplus = s.split()
 	switch {
 	case s.deleting:
-		p.Wait = Wait{Reason: "the set is being deleted, so only its status is kept up"}
+		p.Wait = Wait{Reason: waitForDeletion}
 	case s.parallel:
-		p.fillAll()
-		p.shrinkAll()
-		p.roll()
-		p.waitForAny(p.wanted)
-		p.waitForAny(p.surplus)
+		p.inParallel()
 	case p.fillNext() || p.shrinkNext():
 	default:
 		p.roll()
 	}
-	p.Settled = p.idle()
+	if len(s.twins) > 0 {
+		p.wait(s.twins[0].Name, waitForMisnamed)
+	}
+	if len(p.Actions) > 0 {
+		p.Wait = Wait{}
+	}
+	p.Settled = len(p.Actions) == 0 && p.Wait == Wait{}
 	return p.Step
 }
 
-func (p *pass) idle() bool { return len(p.Actions) == 0 && p.Wait == Wait{} }
-
-func (p *pass) create(ordinal int64) {
-	p.Actions = append(p.Actions, Action{Op: OpCreate, Pod: p.podName(ordinal), Revision: p.revisionFor(ordinal), Reason: becauseMissing})
-}
-
-func (p *pass) delete(pod member, reason string) {
-	p.Actions = append(p.Actions, Action{Op: OpDelete, Pod: pod.Name, Reason: reason})
-}
-
-// waitFor blames an unavailable pod, unless the step has found work or another
-// pod to blame.
-func (p *pass) waitFor(pod member) {
-	if !p.idle() {
+func (p *pass) inParallel() {
+	if p.fillAll(); p.failed {
 		return
 	}
-	p.Wait.Pod = pod.Name
+	p.shrinkAll()
+	p.roll()
+	p.waitForAny(p.wanted)
+	p.waitForAny(p.surplus)
+}
+
+func (p *pass) act(op Op, pod, reason string) {
+	p.Actions = append(p.Actions, Action{Op: op, Pod: pod, Reason: reason})
+}
+
+func (p *pass) create(ordinal int64) {
+	name := p.podName(ordinal)
+	switch obstacle, blocked := p.obstacles[ordinal]; {
+	case !blocked:
+		p.Actions = append(p.Actions, Action{Op: OpCreate, Pod: name, Revision: p.revisionFor(ordinal), Reason: becauseMissing})
+	case obstacle.fails:
+		p.fail(ordinal, name, obstacle.reason)
+	default:
+		p.wait(name, obstacle.reason)
+	}
+}
+
+func (p *pass) delete(pod member, reason string) { p.act(OpDelete, pod.Name, reason) }
+
+// wait blames a pod, unless the step has found another to blame.
+func (p *pass) wait(pod, reason string) {
+	if p.Wait == (Wait{}) {
+		p.Wait = Wait{Pod: pod, Reason: reason}
+	}
+}
+
+// waitFor blames an unavailable pod.
+func (p *pass) waitFor(pod member) {
 	switch {
 	case pod.Terminating:
-		p.Wait.Reason = "the pod is terminating"
+		p.wait(pod.Name, waitForTermination)
 	case pod.ready():
-		p.Wait.Reason = "the pod has not been ready for minReadySeconds yet"
+		p.wait(pod.Name, waitForAge)
 	case pod.finished():
-		p.Wait.Reason = "the pod has failed or succeeded, and blocks the scale-down until someone deletes it"
+		p.wait(pod.Name, waitForFinished)
 	case p.outdated(pod):
-		p.Wait.Reason = "the pod is not running and ready, and is of an old revision: if it never will be ready, delete it"
+		p.wait(pod.Name, waitForOutdated)
 	default:
-		p.Wait.Reason = "the pod is not running and ready"
+		p.wait(pod.Name, waitForReadiness)
 	}
 }
 
@@ -78,23 +91,30 @@ func (p *pass) waitForAny(pods []member) {
 	}
 }
 
-// fillNext deals with the lowest ordinal that has no available pod, and reports
-// whether there is one.
+// keep deals with a pod in range.
+func (p *pass) keep(pod member) {
+	switch {
+	case !pod.finished():
+		p.tend(pod)
+	case !pod.Terminating:
+		p.delete(pod, becauseFinished)
+	case !p.parallel:
+		p.waitFor(pod)
+	}
+}
+
+// fillNext goes up to the lowest ordinal that has no sound and available pod, and
+// reports whether there is one.
 func (p *pass) fillNext() bool {
 	ordinal := p.start
 	for _, pod := range p.wanted {
-		switch {
-		case pod.ordinal != ordinal:
-			p.create(ordinal)
-		case pod.finished() && !pod.Terminating:
-			p.delete(pod, becauseFinished)
-		case !pod.available():
-			p.waitFor(pod)
-		default:
-			ordinal++
-			continue
+		if pod.ordinal != ordinal {
+			break
 		}
-		return true
+		if p.keep(pod); p.failed || !pod.available() {
+			return true
+		}
+		ordinal++
 	}
 	if ordinal < p.end() {
 		p.create(ordinal)
@@ -108,6 +128,7 @@ func (p *pass) shrinkNext() bool {
 	if len(p.surplus) == 0 {
 		return false
 	}
+	p.ownSurplusClaims()
 	last := len(p.surplus) - 1
 	highest, firstDown := p.surplus[last], slices.IndexFunc(p.surplus, member.down)
 	switch {
@@ -121,30 +142,31 @@ func (p *pass) shrinkNext() bool {
 	return true
 }
 
-// fillAll creates every missing pod, and deletes every finished one.
+// fillAll creates every missing pod, and deals with every other one in range.
 func (p *pass) fillAll() {
 	missing := p.replicas - int64(len(p.wanted))
-	p.Truncated = missing > MaxCreations
 	left := min(missing, MaxCreations)
 	p.Actions = slices.Grow(p.Actions, int(left))
 
 	ordinal := p.start
 	createUpTo := func(end int64) {
-		for ; ordinal < end && left > 0; ordinal, left = ordinal+1, left-1 {
+		for ; ordinal < min(end, p.limit) && left > 0; ordinal, left = ordinal+1, left-1 {
 			p.create(ordinal)
 		}
 	}
 	for _, pod := range p.wanted {
-		createUpTo(pod.ordinal)
-		if pod.finished() && !pod.Terminating {
-			p.delete(pod, becauseFinished)
+		if createUpTo(pod.ordinal); pod.ordinal >= p.limit {
+			break
 		}
+		p.keep(pod)
 		ordinal = pod.ordinal + 1
 	}
 	createUpTo(p.end())
+	p.Truncated = missing > MaxCreations && !p.failed
 }
 
 func (p *pass) shrinkAll() {
+	p.ownSurplusClaims()
 	for _, pod := range slices.Backward(p.surplus) {
 		if !pod.Terminating {
 			p.delete(pod, becauseSurplus)
@@ -152,65 +174,9 @@ func (p *pass) shrinkAll() {
 	}
 }
 
-// roll deletes the outdated pods whose turn has come.
-func (p *pass) roll() {
-	switch {
-	case p.onDelete:
-	case !p.features.On(feature.MaxUnavailableStatefulSet):
-		p.rollOne()
-	default:
-		p.rollWithinBudget()
-	}
-}
-
-// rollWithinBudget charges the budget for every pod that is missing or down,
-// below the partition too, and again for each outdated pod that it takes.
-func (p *pass) rollWithinBudget() {
-	left := p.maxUnavailable.of(p.replicas, RoundDown) - p.replicas
-	for _, pod := range p.wanted {
-		left += int64(oneIf(!pod.down()))
-	}
-	for _, pod := range slices.Backward(p.wanted) {
-		if left <= 0 || pod.ordinal < p.firstUpdated() {
-			return
-		}
-		if p.outdated(pod) && !pod.Terminating {
-			p.replace(pod)
-			left--
-		}
-	}
-}
-
-// rollOne walks down from the top, past pods that are updated and not down.
-func (p *pass) rollOne() {
-	ordinal, rest := p.end()-1, p.wanted
-	for ; ordinal >= p.firstUpdated(); ordinal, rest = ordinal-1, rest[:len(rest)-1] {
-		if len(rest) == 0 || rest[len(rest)-1].ordinal != ordinal {
-			p.replaceCreated(ordinal)
-			return
-		}
-		switch pod := rest[len(rest)-1]; {
-		case p.outdated(pod) && !pod.Terminating:
-			p.replace(pod)
-			return
-		case pod.down():
-			p.waitFor(pod)
-			return
-		}
-	}
-}
-
-// replaceCreated deletes a pod that fillAll has just made at the old revision.
-func (p *pass) replaceCreated(ordinal int64) {
-	pod := member{Pod: &Pod{Name: p.podName(ordinal), Revision: p.revisionFor(ordinal)}}
-	if !p.Truncated && p.outdated(pod) {
-		p.delete(pod, becauseOutdated)
-	}
-}
-
-// replace leaves out a finished pod, which fillAll has deleted already.
-func (p *pass) replace(pod member) {
-	if !pod.finished() {
-		p.delete(pod, becauseOutdated)
+// ownSurplusClaims comes before any surplus pod is deleted, so that its claims can go with it.
+func (p *pass) ownSurplusClaims() {
+	for _, pod := range slices.Backward(p.surplus) {
+		p.ownClaims(pod)
 	}
 }

@@ -12,16 +12,16 @@ import (
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
 )
 
-// cluster is a set with its pods, and the gate.
-type cluster struct {
+// scene is a set with its pods, and the gate.
+type scene struct {
 	Set     *statefulset.StatefulSet
 	Pods    []statefulset.Pod
 	GateOff bool
 }
 
-// drawCluster lays out pods in and around the range, by ascending ordinal.
-func drawCluster(t *rapid.T) cluster {
-	c := cluster{Set: statefulsettest.StatefulSet().Draw(t, "set"), GateOff: rapid.Bool().Draw(t, "gate off")}
+// drawScene lays out pods in and around the range, by ascending ordinal.
+func drawScene(t *rapid.T) scene {
+	c := scene{Set: statefulsettest.StatefulSet().Draw(t, "set"), GateOff: rapid.Bool().Draw(t, "gate off")}
 	c.Set.Status = statefulset.Status{CurrentRevision: "old", UpdateRevision: "new", CurrentReplicas: rapid.Int32Range(0, 5).Draw(t, "current")}
 	// Each fault is on or off for the whole cluster, or few would be well enough to roll.
 	faults := rapid.SliceOfN(rapid.SampledFrom([]string{"missing", "surplus", "unready", "young", "terminating", "Failed", "Pending"}), 0, 3).Draw(t, "faults")
@@ -44,24 +44,24 @@ func drawCluster(t *rapid.T) cluster {
 	return c
 }
 
-func (c cluster) option() statefulset.Option {
+func (c scene) option() statefulset.Option {
 	if c.GateOff {
 		return statefulset.WithoutMaxUnavailable()
 	}
 	return nil
 }
 
-func (c cluster) up(pod statefulset.Pod) bool {
+func (c scene) up(pod statefulset.Pod) bool {
 	return pod.Ready && !pod.Terminating && now.Sub(pod.ReadySince) >= time.Duration(c.Set.Spec.MinReadySeconds)*time.Second
 }
 
-func (c cluster) available(pod statefulset.Pod) bool {
+func (c scene) available(pod statefulset.Pod) bool {
 	return pod.Phase == corev1.PodRunning && c.up(pod)
 }
 
 // slots has an element for each ordinal of the range; that of a missing pod has
 // only a name.
-func (c cluster) slots() (slots, surplus []statefulset.Pod) {
+func (c scene) slots() (slots, surplus []statefulset.Pod) {
 	surplus = slices.Clone(c.Pods)
 	for ordinal := range must(c.Set.OrdinalRange()).All() {
 		slot := statefulset.Pod{Name: must(c.Set.PodName(ordinal))}
@@ -74,12 +74,12 @@ func (c cluster) slots() (slots, surplus []statefulset.Pod) {
 	return slots, surplus
 }
 
-func (c cluster) down(pods []statefulset.Pod) int {
+func (c scene) down(pods []statefulset.Pod) int {
 	return len(slices.DeleteFunc(slices.Clone(pods), c.up))
 }
 
 // naivePlan visits every ordinal, which Plan must not.
-func (c cluster) naivePlan() (actions []statefulset.Action) {
+func (c scene) naivePlan() (actions []statefulset.Action) {
 	slots, surplus := c.slots()
 	ordered := c.Set.Spec.PodManagementPolicy != statefulset.Parallel
 	for i, slot := range slots {
@@ -104,7 +104,7 @@ func (c cluster) naivePlan() (actions []statefulset.Action) {
 	return append(actions, c.naiveRoll(slots)...)
 }
 
-func (c cluster) naiveRoll(slots []statefulset.Pod) (actions []statefulset.Action) {
+func (c scene) naiveRoll(slots []statefulset.Pod) (actions []statefulset.Action) {
 	left := int(must(c.Set.MaxUnavailable(statefulset.RoundDown))) - c.down(slots)
 	if c.GateOff {
 		left = 1
@@ -128,7 +128,7 @@ func (c cluster) naiveRoll(slots []statefulset.Pod) (actions []statefulset.Actio
 	return actions
 }
 
-func (c cluster) revisionOfSlot(i int) string {
+func (c scene) revisionOfSlot(i int) string {
 	strategy := c.Set.Spec.UpdateStrategy
 	if strategy.RollingUpdate == nil && strategy.Type == statefulset.RollingUpdate && i < int(c.Set.Status.CurrentReplicas) ||
 		strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil && i < int(*strategy.RollingUpdate.Partition) {
@@ -143,7 +143,7 @@ func deletion(pod statefulset.Pod) statefulset.Action {
 
 func TestPlanEqualsTheNaivePlanInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := drawCluster(t)
+		c := drawScene(t)
 		want := statefulset.Step{Actions: c.naivePlan()}
 		pods := rapid.Permutation(c.Pods).Draw(t, "order")
 		before := slices.Clone(pods)
@@ -160,7 +160,7 @@ func TestPlanEqualsTheNaivePlanInAnyOrder(t *testing.T) {
 
 func TestPlanActsOrWaitsOrIsSettled(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := drawCluster(t)
+		c := drawScene(t)
 		step := must(statefulset.Plan(c.Set, c.Pods, now, c.option()))
 		slots, surplus := c.slots()
 		idle := len(step.Actions) == 0

@@ -56,12 +56,17 @@ type podIdentity struct {
 	Volumes   []corev1.Volume `json:"volumes"`
 }
 
-func recordIdentities(p *plane, cases []identityCase) error {
+// startCollecting starts a control plane with the StatefulSet controller and the garbage collector.
+func (p *plane) startCollecting() error {
 	// That plugin gives claims a finalizer, which no controller here would take off.
 	if err := p.startAudited("--disable-admission-plugins=StorageObjectInUseProtection"); err != nil {
 		return err
 	}
-	if err := p.runControllers("statefulset", "garbagecollector"); err != nil {
+	return p.runControllers("statefulset", "garbagecollector")
+}
+
+func recordIdentities(p *plane, cases []identityCase) error {
+	if err := p.startCollecting(); err != nil {
 		return err
 	}
 	var writes map[string][]write

@@ -11,13 +11,27 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
 )
 
-type planCase struct {
+// situation is a set and what exists of it.
+type situation struct {
 	labelled
-	Set  object    `json:"set"`
-	Pods []planPod `json:"pods"`
-	Want outcome   `json:"want"`
+	Set    object      `json:"set"`
+	Pods   []planPod   `json:"pods"`
+	Claims []planClaim `json:"claims,omitempty"`
+}
+
+// situationCase is a [planCase] for all clusters.
+type situationCase struct {
+	situation
+	byCluster[outcome]
+}
+
+type planCase struct {
+	situation
+	Want outcome `json:"want"`
 
 	// revisions gives the controller's name for each revision that the case
 	// names, so that the author of a case need not know any hash.
@@ -31,12 +45,16 @@ type planPod struct {
 	Ready           bool            `json:"ready"`
 	ReadyForSeconds int             `json:"readyForSeconds"`
 	Terminating     bool            `json:"terminating"`
+	// NoVolumes leaves out the volumes of the claim templates, and NoLabels the labels with its name and ordinal.
+	NoVolumes bool `json:"noVolumes,omitempty"`
+	NoLabels  bool `json:"noLabels,omitempty"`
 }
 
 type outcome struct {
-	Ordered bool      `json:"ordered"`
-	Actions []action  `json:"actions"`
-	Status  setStatus `json:"status"`
+	Ordered bool        `json:"ordered"`
+	Actions []action    `json:"actions"`
+	Status  setStatus   `json:"status"`
+	Claims  []planClaim `json:"claims,omitempty"`
 }
 
 type action struct {
@@ -46,13 +64,39 @@ type action struct {
 }
 
 type setStatus struct {
-	Replicas          int32  `json:"replicas"`
-	ReadyReplicas     int32  `json:"readyReplicas"`
-	AvailableReplicas int32  `json:"availableReplicas"`
-	CurrentReplicas   int32  `json:"currentReplicas"`
-	UpdatedReplicas   int32  `json:"updatedReplicas"`
-	CurrentRevision   string `json:"currentRevision"`
-	UpdateRevision    string `json:"updateRevision"`
+	Replicas          int32       `json:"replicas"`
+	ReadyReplicas     int32       `json:"readyReplicas"`
+	AvailableReplicas int32       `json:"availableReplicas"`
+	CurrentReplicas   int32       `json:"currentReplicas"`
+	UpdatedReplicas   int32       `json:"updatedReplicas"`
+	CurrentRevision   string      `json:"currentRevision"`
+	UpdateRevision    string      `json:"updateRevision"`
+	Conditions        []condition `json:"conditions,omitempty"`
+}
+
+type condition struct {
+	Type   string `json:"type"`
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+}
+
+func recordSituations(p *plane, cases []situationCase) error {
+	return p.onEachCluster(func(on feature.Set) error {
+		var plans []planCase
+		var from []*situationCase
+		for i, c := range cases {
+			if c.runsOn(on) {
+				plans, from = append(plans, planCase{situation: c.situation}), append(from, &cases[i])
+			}
+		}
+		if err := recordPlans(p, plans); err != nil {
+			return err
+		}
+		for i, plan := range plans {
+			from[i].store(on.String(), plan.Want)
+		}
+		return nil
+	})
 }
 
 func recordPlans(p *plane, cases []planCase) error {
@@ -99,13 +143,13 @@ func recordPlans(p *plane, cases []planCase) error {
 }
 
 // wake makes the controller look at a set again, by a change that is visible in
-// observedGeneration and means nothing for the pods.
+// observedGeneration and means nothing for the pods, none of which has just become ready.
 func (p *plane) wake(path string) error {
 	set, err := p.observed(path)
 	if err != nil {
 		return err
 	}
-	if err := p.patchSpec(path, object{"revisionHistoryLimit": *set.Spec.RevisionHistoryLimit + 1}); err != nil {
+	if err := p.patchSpec(path, object{"minReadySeconds": set.Spec.MinReadySeconds + 1}); err != nil {
 		return err
 	}
 	_, err = p.observed(path)
@@ -130,7 +174,7 @@ func (p *plane) outcome(c *planCase, namespace string, writes []write) (outcome,
 				return outcome{}, err
 			}
 			a.Revision = c.ownName(pod.Labels[appsv1.StatefulSetRevisionLabel])
-		case "delete":
+		case "delete", "update":
 		default:
 			return outcome{}, fmt.Errorf("the controller sent an %s of %s, which a plan cannot hold", w.Verb, a.Name)
 		}
@@ -145,10 +189,17 @@ func (p *plane) outcome(c *planCase, namespace string, writes []write) (outcome,
 		})
 	}
 	s := set.Status
-	return outcome{ordered, actions, setStatus{
+	want := outcome{Ordered: ordered, Actions: actions, Status: setStatus{
 		s.Replicas, s.ReadyReplicas, s.AvailableReplicas, s.CurrentReplicas, s.UpdatedReplicas,
-		c.ownName(s.CurrentRevision), c.ownName(s.UpdateRevision),
-	}}, nil
+		c.ownName(s.CurrentRevision), c.ownName(s.UpdateRevision), nil,
+	}}
+	for _, seen := range s.Conditions {
+		want.Status.Conditions = append(want.Status.Conditions, condition{string(seen.Type), string(seen.Status), seen.Reason})
+	}
+	if len(set.Spec.VolumeClaimTemplates) > 0 {
+		want.Claims, err = p.planClaims(namespace)
+	}
+	return want, err
 }
 
 // ownName returns the case's name for a revision of the controller.

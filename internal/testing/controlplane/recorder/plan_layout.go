@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"errors"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // makeRevisions creates the set without pods, and has the controller make a
@@ -30,7 +30,7 @@ func (p *plane) makeRevisions(c *planCase, namespace string) error {
 		names = append(names, pod.Revision)
 	}
 	empty := runtime.DeepCopyJSON(c.Set)
-	maps.Copy(lookup[object](empty, "spec"), object{"replicas": int64(0), "revisionHistoryLimit": int64(len(names))})
+	lookup[object](empty, "spec")["replicas"] = int64(0)
 	if _, err := p.create(statefulSets(namespace), namespace, empty); err != nil {
 		return err
 	}
@@ -84,10 +84,8 @@ func (p *plane) layOut(c *planCase, namespace string) error {
 	}
 	c.Set, c.Pods = stored, orEmpty(c.Pods)
 
-	for _, pod := range c.Pods {
-		if err := p.createPod(&set, pod, c.revisions[pod.Revision]); err != nil {
-			return err
-		}
+	if err := p.createMembers(c, &set); err != nil {
+		return err
 	}
 	if deletionOf(c.Set) == "" {
 		return nil
@@ -95,13 +93,29 @@ func (p *plane) layOut(c *planCase, namespace string) error {
 	return p.Call(http.MethodDelete, path, nil, nil)
 }
 
-// createPod stands in for the controller that made a pod, and for the kubelet
-// that reported on it.
-func (p *plane) createPod(set *appsv1.StatefulSet, pod planPod, revision string) error {
-	pods := core(set.Namespace, "pods")
-	if err := p.Call(http.MethodPost, pods, memberOf(set, pod.Name, revision), nil); err != nil {
-		return err
+func (p *plane) createMembers(c *planCase, set *appsv1.StatefulSet) error {
+	uids := map[string]types.UID{}
+	for _, pod := range c.Pods {
+		member := memberOf(set, pod, c.revisions[pod.Revision])
+		if err := p.Call(http.MethodPost, core(set.Namespace, "pods"), member, &member); err != nil {
+			return err
+		}
+		uids[pod.Name] = member.UID
+		if err := p.reportOn(set.Namespace, pod); err != nil {
+			return err
+		}
 	}
+	for _, claim := range c.Claims {
+		if err := p.createClaim(set, claim, uids); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reportOn stands in for the kubelet.
+func (p *plane) reportOn(namespace string, pod planPod) error {
+	pods := core(namespace, "pods")
 	ready := corev1.PodCondition{
 		Type:               corev1.PodReady,
 		Status:             corev1.ConditionFalse,
@@ -117,16 +131,22 @@ func (p *plane) createPod(set *appsv1.StatefulSet, pod planPod, revision string)
 	return p.Call(http.MethodDelete, pods+"/"+pod.Name, nil, nil)
 }
 
-// memberOf returns a pod in which the controller finds nothing to repair.
-func memberOf(set *appsv1.StatefulSet, name, revision string) corev1.Pod {
-	template := set.Spec.Template.DeepCopy()
+// memberOf returns a pod in which the controller finds nothing to repair, but
+// what the case asks for.
+func memberOf(set *appsv1.StatefulSet, asked planPod, revision string) corev1.Pod {
+	name, template := asked.Name, set.Spec.Template.DeepCopy()
 	pod := corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Name, pod.Namespace = name, set.Namespace
 	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
 	metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.StatefulSetRevisionLabel, revision)
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.StatefulSetPodNameLabel, name)
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.PodIndexLabel, strconv.Itoa(ordinalOf(name)))
+	if !asked.NoLabels {
+		metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.StatefulSetPodNameLabel, name)
+		metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.PodIndexLabel, strconv.Itoa(ordinalOf(name)))
+	}
 	pod.Spec.Hostname, pod.Spec.Subdomain = name, set.Spec.ServiceName
+	if asked.NoVolumes {
+		return pod
+	}
 	for _, claim := range set.Spec.VolumeClaimTemplates {
 		volume := corev1.Volume{Name: claim.Name}
 		volume.PersistentVolumeClaim = &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + name}

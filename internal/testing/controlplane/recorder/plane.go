@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,8 @@ type Host struct {
 	Script string // the path of tools/control-plane
 	Dir    string // for its state and logs
 	Port   int    // the first of three
+	// Clusters chooses among those of a file that is recorded on several; nil chooses all.
+	Clusters *regexp.Regexp
 }
 
 // plane is a control plane of the recorder's own.

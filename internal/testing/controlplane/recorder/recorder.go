@@ -46,8 +46,14 @@ func Record(host Host, file string, cases []json.RawMessage) (recorded []json.Ra
 		return fill(p, cases, recordPlans)
 	case folder == "controller" && strings.HasPrefix(name, "identity"):
 		return fill(p, cases, recordIdentities)
+	case folder == "controller" && strings.HasPrefix(name, "rollouts"):
+		return fill(p, cases, recordRollouts)
+	case folder == "controller" && strings.HasPrefix(name, "situations"):
+		return fill(p, cases, recordSituations)
+	case folder == "controller" && strings.HasPrefix(name, "stories"):
+		return fill(p, cases, recordStories)
 	}
-	return nil, errors.New("no recorder: not in admission, classify or mirror, nor controller/plan* or controller/identity*")
+	return nil, errors.New("no recorder: not in admission, classify or mirror, nor named as a file of controller")
 }
 
 // fill decodes the cases, lets record fill them in, and encodes them again.
