@@ -37,7 +37,7 @@ func Interceptors(opts ...admission.Option) interceptor.Funcs {
 		SubResourcePatch:  i.patchSubresource,
 	}
 	i.interceptSubresourceApply(&funcs)
-	return funcs
+	return simulable(funcs)
 }
 
 type interceptors struct{ server *server.Server }

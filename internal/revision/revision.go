@@ -60,6 +60,13 @@ func addNullTimestamp(holder object, path ...string) {
 	}
 }
 
+// Template is the inverse of [Data], for the fields that k8s.io/api has.
+func Template(data []byte) (*corev1.PodTemplateSpec, error) {
+	var set appsv1.StatefulSet
+	err := json.Unmarshal(data, &set)
+	return &set.Spec.Template, err
+}
+
 // Hash returns the end of a revision's name, for its [Data] and the set's
 // status.collisionCount.
 func Hash(data []byte, collisions int32) string {

@@ -1,0 +1,114 @@
+package ctrlfake
+
+import (
+	"context"
+	"reflect"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+
+	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
+)
+
+// lifecycle adds what the garbage collector needs of a server to the interceptors in
+// next. It waits for a simulator: without one, nothing would finish an orphan deletion.
+type lifecycle struct {
+	next     interceptor.Funcs
+	attached atomic.Bool
+}
+
+func simulable(next interceptor.Funcs) interceptor.Funcs {
+	l, funcs := &lifecycle{next: next}, next
+	funcs.Get, funcs.Create, funcs.Delete, funcs.DeleteAllOf = l.get, l.create, l.delete, l.deleteAllOf
+	return funcs
+}
+
+// greeting is the context key of the request by which a simulator finds the lifecycle,
+// through whatever the user has wrapped the client in. Its value is a *client.Client.
+type greeting struct{}
+
+// attach switches on the lifecycle of c, and returns the fake behind it; c if it has none.
+func attach(c client.Client) client.Client {
+	store := c
+	_ = c.Get(context.WithValue(context.Background(), greeting{}, &store), client.ObjectKey{Name: "simulator"}, new(corev1.Namespace))
+	return store
+}
+
+func (l *lifecycle) get(ctx context.Context, c client.WithWatch, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	if store, greeted := ctx.Value(greeting{}).(*client.Client); greeted {
+		*store = c
+		l.attached.Store(true)
+		return nil
+	}
+	return interceptor.NewClient(c, l.next).Get(ctx, key, obj, opts...)
+}
+
+func (l *lifecycle) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
+	next := interceptor.NewClient(c, l.next)
+	if !l.attached.Load() || isNilObject(obj) || obj.GetUID() != "" {
+		return next.Create(ctx, obj, opts...)
+	}
+	obj.SetUID(uuid.NewUUID())
+	err := next.Create(ctx, obj, opts...)
+	if err != nil {
+		obj.SetUID("")
+	}
+	return err
+}
+
+func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteOption) error {
+	next := interceptor.NewClient(c, l.next)
+	if !l.attached.Load() || isNilObject(obj) {
+		return next.Delete(ctx, obj, opts...)
+	}
+	kind, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return err
+	}
+	stored := newOf[client.Object](c.Scheme(), kind, new(unstructured.Unstructured))
+	if err := c.Get(ctx, client.ObjectKeyFromObject(obj), stored); err != nil {
+		return err
+	}
+	options := new(client.DeleteOptions).ApplyOptions(opts)
+	if err := mark(ctx, c, kind, stored, options); err != nil {
+		return err
+	}
+	options.Preconditions = nil // they held, before the finalizer changed the resourceVersion
+	return client.IgnoreNotFound(next.Delete(ctx, obj, options))
+}
+
+func (l *lifecycle) deleteAllOf(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteAllOfOption) error {
+	if l.attached.Load() && !isNilObject(obj) {
+		kind, err := c.GroupVersionKindFor(obj)
+		if err != nil {
+			return err
+		}
+		options := new(client.DeleteAllOfOptions).ApplyOptions(opts)
+		chosen, err := listAll(ctx, c, kind, &options.ListOptions)
+		for i := 0; i < len(chosen) && err == nil; i++ {
+			err = mark(ctx, c, kind, chosen[i], &options.DeleteOptions)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return interceptor.NewClient(c, l.next).DeleteAllOf(ctx, obj, opts...)
+}
+
+// mark stores the finalizer that a deletion asks for.
+func mark(ctx context.Context, c client.Client, kind simulator.Kind, stored client.Object, options *client.DeleteOptions) error {
+	changed, err := simulator.MarkForDeletion(kind, stored, options.AsDeleteOptions())
+	if err != nil || !changed || len(options.DryRun) > 0 {
+		return err
+	}
+	return c.Update(ctx, stored)
+}
+
+func isNilObject(obj client.Object) bool {
+	v := reflect.ValueOf(obj)
+	return obj == nil || v.Kind() == reflect.Pointer && v.IsNil()
+}

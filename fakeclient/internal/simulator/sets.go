@@ -1,0 +1,120 @@
+package simulator
+
+import (
+	"errors"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/statefulset"
+)
+
+// MaxReplicas is the size of the largest set that is simulated.
+const MaxReplicas = 5_000
+
+// Stuck is a set that waits. It has the fields of fakeclient.Stuck, which describes them.
+type Stuck struct{ Namespace, Name, Pod, Reason string }
+
+// syncSets is the StatefulSet controller. What to do is package statefulset's to say.
+func (r *run) syncSets() error {
+	r.stuck = nil
+	for _, stored := range all[*appsv1.StatefulSet](r.view, setKind) {
+		s := setSync{run: r, set: statefulset.FromAPI(stored.DeepCopy())}
+		if err := s.sync(); err != nil {
+			return fmt.Errorf("StatefulSet %s: %w", keyOf(stored), err)
+		}
+	}
+	return nil
+}
+
+// setSync is one pass over one set.
+type setSync struct {
+	*run
+	// set is a copy, whose status is brought up to date.
+	set      *statefulset.StatefulSet
+	selector labels.Selector
+}
+
+func (s *setSync) sync() (err error) {
+	if replicas := ptr.Deref(s.set.Spec.Replicas, 0); replicas > MaxReplicas {
+		return fmt.Errorf("cannot simulate %d replicas: the limit is %d", replicas, MaxReplicas)
+	}
+	if s.selector, err = metav1.LabelSelectorAsSelector(s.set.Spec.Selector); err != nil {
+		return fmt.Errorf("spec.selector: %w", err)
+	}
+	for _, part := range []func() error{s.adoptRevisions, s.nameRevisions, s.syncPods, s.writeStatus, s.trimHistory} {
+		if err := part(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *setSync) syncPods() error {
+	step, err := s.plan()
+	if err != nil {
+		return err
+	}
+	wait := step.Wait
+	for _, action := range step.Actions {
+		err := s.carryOut(action)
+		if refused := (refusal{}); errors.As(err, &refused) {
+			wait = statefulset.Wait{Pod: action.Pod, Reason: refused.Error()}
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	// The status is to describe the pods as the actions have left them.
+	if s.set.Status = step.Status; len(step.Actions) > 0 {
+		if step, err = s.plan(); err != nil {
+			return err
+		}
+		s.set.Status = step.Status
+	}
+	if wait.Reason != "" {
+		s.stuck = append(s.stuck, Stuck{s.set.Namespace, s.set.Name, wait.Pod, wait.Reason})
+	}
+	return nil
+}
+
+func (s *setSync) plan() (statefulset.Step, error) {
+	s.members.Pods = values(s.members.Pods, in[*corev1.Pod](s.view, podKind, s.set.Namespace))
+	s.members.Claims = values(s.members.Claims, in[*corev1.PersistentVolumeClaim](s.view, claimKind, s.set.Namespace))
+	return s.members.Plan(s.set, s.now, statefulset.For(s.config))
+}
+
+func values[T any](buffer []T, pointers []*T) []T {
+	buffer = buffer[:0]
+	for _, p := range pointers {
+		buffer = append(buffer, *p)
+	}
+	return buffer
+}
+
+func (s *setSync) writeStatus() error {
+	status, at := s.set.ToAPI().Status, keyOf(s.set)
+	if equality.Semantic.DeepEqual(&status, &find[*appsv1.StatefulSet](s.view, setKind, at).Status) {
+		return nil
+	}
+	// An interceptor may have changed the spec, and not every fake keeps a status update from undoing that.
+	latest, err := s.remains(s.tables[setKind].client, setKind, at)
+	if err != nil {
+		return err
+	}
+	set, ok := latest.(*appsv1.StatefulSet)
+	if !ok || set.UID != s.set.UID {
+		s.busy = true
+		return errOutdated
+	}
+	set.Status = status
+	return s.updateStatus(bySets, setKind, set, fmt.Sprintf("%d pods, %d ready, %d available, %d updated",
+		status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.UpdatedReplicas))
+}
+
+func (s *setSync) asOwner() metav1.OwnerReference { return *metav1.NewControllerRef(s.set, setKind) }
