@@ -3,7 +3,6 @@ package fakeclient
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,6 +15,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
 )
 
@@ -48,7 +48,7 @@ type simulated struct {
 }
 
 func adapt(client clienttesting.FakeClient, kinds []simulator.Kind) simulator.Client {
-	if v := reflect.ValueOf(client); client == nil || v.Kind() == reflect.Pointer && v.IsNil() || client.Tracker() == nil {
+	if server.IsNil(client) || client.Tracker() == nil {
 		return nil
 	}
 	l := lifecycle{client.Tracker(), map[schema.GroupVersionResource]simulator.Kind{}}
@@ -99,19 +99,19 @@ func (s simulated) Get(_ context.Context, kind simulator.Kind, namespace, name s
 
 func (s simulated) Create(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewCreateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.CreateOptions{FieldManager: simulator.FieldManager}))
+		return s.invoke(clienttesting.NewCreateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.CreateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 
 func (s simulated) Update(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewUpdateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: simulator.FieldManager}))
+		return s.invoke(clienttesting.NewUpdateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 
 func (s simulated) UpdateStatus(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewUpdateSubresourceActionWithOptions(resourceOf(kind), "status", obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: simulator.FieldManager}))
+		return s.invoke(clienttesting.NewUpdateSubresourceActionWithOptions(resourceOf(kind), "status", obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 

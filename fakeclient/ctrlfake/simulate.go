@@ -12,6 +12,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient"
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
 )
 
@@ -26,7 +27,7 @@ type Simulator = fakeclient.Simulator
 // A fake without [Interceptors] works too. It deletes only in the background, and its
 // sets get their defaults and generations when the simulator next runs.
 func Simulate(c client.Client, opts ...admission.Option) *Simulator {
-	if c == nil {
+	if server.IsNil(c) {
 		return (*Simulator)(simulator.New(nil, opts))
 	}
 	return (*Simulator)(simulator.New(simulated{client: c, store: attach(c)}, opts))
@@ -76,7 +77,7 @@ func newOf[T runtime.Object](scheme *runtime.Scheme, kind simulator.Kind, untype
 	return obj
 }
 
-const fieldOwner = client.FieldOwner(simulator.FieldManager)
+const fieldOwner = client.FieldOwner(server.ControllerManager)
 
 func (s simulated) Create(ctx context.Context, _ simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return obj, s.client.Create(ctx, obj, fieldOwner)

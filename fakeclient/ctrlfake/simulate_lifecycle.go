@@ -2,7 +2,6 @@ package ctrlfake
 
 import (
 	"context"
-	"reflect"
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
 )
 
@@ -49,7 +49,7 @@ func (l *lifecycle) get(ctx context.Context, c client.WithWatch, key client.Obje
 
 func (l *lifecycle) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
 	next := interceptor.NewClient(c, l.next)
-	if !l.attached.Load() || isNilObject(obj) || obj.GetUID() != "" {
+	if !l.attached.Load() || server.IsNil(obj) || obj.GetUID() != "" {
 		return next.Create(ctx, obj, opts...)
 	}
 	obj.SetUID(uuid.NewUUID())
@@ -62,7 +62,7 @@ func (l *lifecycle) create(ctx context.Context, c client.WithWatch, obj client.O
 
 func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteOption) error {
 	next := interceptor.NewClient(c, l.next)
-	if !l.attached.Load() || isNilObject(obj) {
+	if !l.attached.Load() || server.IsNil(obj) {
 		return next.Delete(ctx, obj, opts...)
 	}
 	kind, err := c.GroupVersionKindFor(obj)
@@ -82,7 +82,7 @@ func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.O
 }
 
 func (l *lifecycle) deleteAllOf(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteAllOfOption) error {
-	if l.attached.Load() && !isNilObject(obj) {
+	if l.attached.Load() && !server.IsNil(obj) {
 		kind, err := c.GroupVersionKindFor(obj)
 		if err != nil {
 			return err
@@ -106,9 +106,4 @@ func mark(ctx context.Context, c client.Client, kind simulator.Kind, stored clie
 		return err
 	}
 	return c.Update(ctx, stored)
-}
-
-func isNilObject(obj client.Object) bool {
-	v := reflect.ValueOf(obj)
-	return obj == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }

@@ -44,7 +44,14 @@ func (c *call) hear(warnings []validation.Warning) error {
 	return nil
 }
 
+// ControllerManager is the field manager of the simulated controllers.
+const ControllerManager = "kube-controller-manager"
+
+// announce leaves out the warnings for the controllers, which a test cannot mend.
 func (c *call) announce() {
+	if c.Options.FieldManager == ControllerManager {
+		return
+	}
 	for _, warning := range c.warnings {
 		for _, listener := range listeners(&c.server.settings) {
 			listener(c.Request, warning)

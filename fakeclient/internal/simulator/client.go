@@ -66,6 +66,3 @@ func KindsIn(scheme *runtime.Scheme) (kinds []Kind) {
 	}
 	return kinds
 }
-
-// FieldManager is the name under which the controllers write.
-const FieldManager = "kube-controller-manager"

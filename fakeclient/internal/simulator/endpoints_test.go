@@ -14,6 +14,7 @@ import (
 )
 
 // plantPods stands in for the kubelet of a real cluster, and agrees with the simulated one.
+// The real controller needs each pod to name a node.
 func (w world) plantPods(t *testing.T) {
 	if w.sim != nil {
 		w.sim.SetReady(func(pod *corev1.Pod) bool { return pod.Name != "unready" })
@@ -28,7 +29,7 @@ func (w world) plantPods(t *testing.T) {
 		{"leaving", "db", `containers: [` + container + `]`, "Running"},
 		{"stranger", "web", `containers: [` + container + `]`, "Running"},
 	} {
-		pod := parse[corev1.Pod](fmt.Sprintf(`{metadata: {name: %s, labels: {app: %s}, finalizers: [example.com/hold]}, spec: {%s}}`, p.name, p.app, p.spec))
+		pod := parse[corev1.Pod](fmt.Sprintf(`{metadata: {name: %s, labels: {app: %s}, finalizers: [example.com/hold]}, spec: {nodeName: node, %s}}`, p.name, p.app, p.spec))
 		w.create(t, pod)
 		ready := map[bool]string{true: "True", false: "False"}[p.name != "unready"]
 		check(t, w.Status().Patch(t.Context(), pod, mergePatch(fmt.Sprintf(

@@ -312,6 +312,16 @@ func TestACancelledContextEndsWithTheLastWrites(t *testing.T) {
 	}
 }
 
+func TestTheControllersWarningsAreNotTheTests(t *testing.T) {
+	for name, start := range fakes() {
+		t.Run(name, func(t *testing.T) {
+			w := start(fakeclient.FailOnWarnings(t)) // a server warns that Endpoints are deprecated
+			w.create(t, parse[corev1.Service](`{metadata: {name: db}, spec: {selector: {app: db}, ports: [{port: 80}]}}`))
+			w.expect(t, "[managed-by] []", reachable)
+		})
+	}
+}
+
 func TestMisuseGivesAnError(t *testing.T) {
 	with := func(w world, set *appsv1.StatefulSet) *fakeclient.Simulator { w.create(t, set); return w.sim }
 	appsOnly := runtime.NewScheme()

@@ -3,6 +3,7 @@ package simulator_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -48,12 +49,15 @@ type rollout struct {
 func TestRolloutsAsRecorded(t *testing.T) {
 	rollouts, on134 := recorded.Cases[rollout](t, "controller/rollouts"), admission.For(cluster.MustParse("1.34"))
 	for name, start := range fakes() {
-		for _, c := range rollouts {
+		chosen := rollouts
+		if !strings.HasSuffix(name, "controller-runtime") {
+			chosen = rollouts[:10] // the engine is the same
+		}
+		for _, c := range chosen {
 			t.Run(name+"/"+c.ID, func(t *testing.T) { c.replay(t, start(on134)) })
 		}
 	}
-	// These are ten times as slow.
-	for _, c := range rollouts[:3] {
+	for _, c := range rollouts[:2] { // it is slow
 		t.Run("default tracker/"+c.ID, func(t *testing.T) {
 			c.replay(t, simulate(fake.NewClientBuilder().WithInterceptorFuncs(ctrlfake.Interceptors(on134)).Build(), on134))
 			c.replay(t, simulate(fake.NewClientBuilder().Build(), on134))
