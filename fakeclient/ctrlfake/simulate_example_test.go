@@ -43,4 +43,12 @@ func ExampleSimulate() {
 	fmt.Print(sim.Log())
 	fmt.Println(sim.Stuck())
 	// Output:
+	// 1 statefulset: create ControllerRevision shop/db-6bcb98b9b4: the template is new, as revision 1
+	// 1 statefulset: create Pod shop/db-0: the ordinal has no pod; made at revision db-6bcb98b9b4
+	// 1 statefulset: update-status StatefulSet shop/db: replicas 1, ready 0, available 0, updated 1
+	// 2 kubelet: update-status Pod shop/db-0: started, and ready
+	// 2 statefulset: create Pod shop/db-1: the ordinal has no pod; made at revision db-6bcb98b9b4
+	// 2 statefulset: update-status StatefulSet shop/db: replicas 2, ready 1, available 1, updated 2
+	// 3 kubelet: update-status Pod shop/db-1: started, and not ready
+	// [shop/db waits for db-1: the pod is not running and ready]
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/internal/feature"
 )
 
@@ -44,7 +45,7 @@ func (r *run) syncServices() error {
 
 func (r *run) syncService(service *corev1.Service) error {
 	subsets, ready, others := subsetsOf(service, in[*corev1.Pod](r.view, podKind, service.Namespace))
-	wanted, reason := r.endpointsLabels(service), fmt.Sprintf("%d pods ready, %d not", ready, others)
+	wanted, reason := r.endpointsLabels(service), fmt.Sprintf("ready %d, not ready %d", ready, others)
 	stored := find[*corev1.Endpoints](r.view, endpointsKind, keyOf(service))
 	switch {
 	case stored == nil:
@@ -69,7 +70,7 @@ func (r *run) endpointsLabels(service *corev1.Service) map[string]string {
 	return wanted
 }
 
-// subsetsOf has a subset for each list of ports that pods offer, and counts those pods.
+// subsetsOf returns where a Service leads, and counts the pods there.
 func subsetsOf(service *corev1.Service, pods []*corev1.Pod) (subsets []corev1.EndpointSubset, ready, others int) {
 	selector, anyState := labels.ValidatedSetSelector(service.Spec.Selector), service.Spec.PublishNotReadyAddresses
 	for _, pod := range pods {
@@ -89,6 +90,11 @@ func subsetsOf(service *corev1.Service, pods []*corev1.Pod) (subsets []corev1.En
 		} else {
 			subset.NotReadyAddresses, others = append(subset.NotReadyAddresses, address), others+1
 		}
+	}
+	if len(subsets) > 1 {
+		e := endpoints.FromAPI(&corev1.Endpoints{Subsets: subsets})
+		e.Subsets = endpoints.Pack(e.Subsets)
+		subsets = e.ToAPI().Subsets
 	}
 	return subsets, ready, others
 }

@@ -113,7 +113,7 @@ func (s *setSync) writeStatus() error {
 		return errOutdated
 	}
 	set.Status = status
-	return s.updateStatus(bySets, setKind, set, fmt.Sprintf("%d pods, %d ready, %d available, %d updated",
+	return s.updateStatus(bySets, setKind, set, fmt.Sprintf("replicas %d, ready %d, available %d, updated %d",
 		status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.UpdatedReplicas))
 }
 
