@@ -97,11 +97,12 @@ func (r *Request) Admit() (Answer, error) {
 		return Answer{}, BadRequest("the object is called %q and the old one %q: an update keeps the name", name, r.Old.Typed.GetName())
 	}
 	answer := Answer{Errors: r.Validate()}
+	early := len(r.c.Warnings) // given on the way to validation, and so with a refusal too
 	_, answer.Warnings = r.Warnings()
 	if len(answer.Errors) > 0 {
-		answer.Warnings = slices.DeleteFunc(answer.Warnings, func(w report.Warning) bool {
-			return w.Rule.FromServer() && w.Rule != report.RepeatedOwner // which is given before validation
-		})
+		answer.Warnings = append(answer.Warnings[:early], slices.DeleteFunc(answer.Warnings[early:], func(w report.Warning) bool {
+			return w.Rule.FromServer() && w.Rule != report.RepeatedOwner // which is given before validation too
+		})...)
 	}
 	answer.Warnings = append(answer.Warnings, r.unknownFields()...)
 	if len(answer.Errors) > 0 {

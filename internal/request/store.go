@@ -48,7 +48,7 @@ func (r *Request) prepare() {
 
 	_, kept := r.keptPart()
 	switch part := reflect.ValueOf(obj).Elem().FieldByName(kept); {
-	case !part.IsValid():
+	case !part.IsValid(), old == nil && kind.Status != nil && kind.Status.ReadOnCreate:
 	case old == nil:
 		part.SetZero()
 	default:

@@ -81,6 +81,8 @@ type Status[P any] struct {
 	Meta func(*feature.Set) meta.Kind
 	// KeepsMetadata is set if the server ignores the metadata that was sent.
 	KeepsMetadata bool
+	// ReadOnCreate is set if the kind's Prepare gets a new object's status as sent, and replaces it.
+	ReadOnCreate bool
 
 	Prepare  func(c *report.Collector, obj, old P)
 	Validate func(c *report.Collector, obj, old P)

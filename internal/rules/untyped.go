@@ -56,7 +56,7 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 	}
 	if s := k.Status; s != nil {
 		untyped.Status = &Status[Object]{
-			Meta: s.Meta, KeepsMetadata: s.KeepsMetadata,
+			Meta: s.Meta, KeepsMetadata: s.KeepsMetadata, ReadOnCreate: s.ReadOnCreate,
 			Prepare: onPair(s.Prepare), Validate: onPair(s.Validate), Warn: onPair(s.Warn), Breaches: onOne(s.Breaches),
 		}
 	}

@@ -37,11 +37,14 @@ func (k *checker) barePod(spec *report.Path, annotations map[string]string) {
 			k.imageSpelling(spec.Child(at.role.field()).Index(at.index), container)
 		}
 	}
+	if k.bare && k.spec.ServiceAccountName == "" { // in a cluster, an admission plugin gives a controller's pods one
+		k.noTokens(spec.Child("volumes"))
+	}
 	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 && !k.past.exists {
 		k.Forbidden(spec.Child("nodeName"), "a pod that waits at schedulingGates has no node yet: remove one of the two")
 	}
-	if _, mirror := annotations[corev1.MirrorPodAnnotationKey]; mirror && len(k.spec.ResourceClaims) > 0 {
-		k.Forbidden(spec.Child("resourceClaims"), "a mirror pod cannot have these: remove them")
+	if k.refusesClaims(annotations) {
+		k.Forbidden(spec.Child("resourceClaims").ReportedAt(report.Root("[]")), "a mirror pod cannot have these: remove them")
 	}
 }
 

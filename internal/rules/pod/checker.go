@@ -38,7 +38,11 @@ func newChecker(c *report.Collector, host Host, template *corev1.PodTemplateSpec
 func (k *checker) podSpec(p *report.Path, annotations map[string]string) {
 	spec := p.Child("spec")
 	k.allVolumes(spec.Child("volumes"), p.Parent().Child("volumeClaimTemplates"))
-	k.podResourceClaims(spec.Child("resourceClaims"))
+	if k.bare && k.refusesClaims(annotations) {
+		k.acceptResourceClaims() // as barePod refuses them all
+	} else {
+		k.podResourceClaims(spec.Child("resourceClaims"))
+	}
 	k.allContainers(spec)
 	k.podResources(spec)
 	k.lifetime(spec)
@@ -49,7 +53,9 @@ func (k *checker) podSpec(p *report.Path, annotations map[string]string) {
 	k.hostNamespaces(spec)
 	k.podSecurity(spec.Child("securityContext"), k.spec.SecurityContext)
 	k.operatingSystem(spec)
-	k.profilesAgree(spec, annotations)
+	if !k.bare || !k.past.exists {
+		k.profilesAgree(spec, annotations)
+	}
 }
 
 func (k *checker) lifetime(p *report.Path) {

@@ -22,6 +22,8 @@ import (
 // is not safe for concurrent use. The caller closes it.
 type Server struct {
 	backend
+	// stop is nil for a server that somebody else has started.
+	stop func() error
 	// old is the object that updates replace, and version its resourceVersion.
 	old     jsontree.Object
 	version string
@@ -35,6 +37,15 @@ type backend interface {
 	// send makes a dry run. A create does not see the planted object.
 	send(op string, at address, obj []byte) (controlplane.Response, error)
 	Close() error
+}
+
+// Close removes the old object, and stops a server that was started for s.
+func (s *Server) Close() error {
+	err := s.backend.Close()
+	if s.stop != nil {
+		err = errors.Join(err, s.stop())
+	}
+	return err
 }
 
 // address is where a request goes.

@@ -26,32 +26,41 @@ type Host struct {
 
 // Start returns a kube-apiserver without admission plugins.
 func (h Host) Start(cluster string) (*Server, error) {
-	release, gates, _ := strings.Cut(cluster, " ")
-	if command := os.Getenv(ServersVariable); command != "" {
-		url, err := output(exec.Command(command, release, gates))
-		if err != nil {
-			return nil, err
-		}
-		return connect(url)
-	}
-
-	dir, err := os.MkdirTemp("", "control-plane")
+	client, stop, err := h.Connect(cluster)
 	if err != nil {
 		return nil, err
 	}
-	up := h.tool("control-plane", "up", dir, strconv.Itoa(h.Port), release)
-	up.Env = append(os.Environ(), "PLUGINS=none", "CONTROLLERS=", "GATES="+gates)
+	server := Live(client)
+	server.stop = stop
+	return server, nil
+}
+
+// Connect is [Host.Start] for a caller with requests of its own, who then calls stop.
+func (h Host) Connect(cluster string) (client *controlplane.Client, stop func() error, err error) {
+	release, gates, _ := strings.Cut(cluster, " ")
+	up, stop := exec.Command(os.Getenv(ServersVariable), release, gates), func() error { return nil }
+	if os.Getenv(ServersVariable) == "" {
+		dir, err := os.MkdirTemp("", "control-plane")
+		if err != nil {
+			return nil, nil, err
+		}
+		up = h.tool("control-plane", "up", dir, strconv.Itoa(h.Port), release)
+		up.Env = append(os.Environ(), "PLUGINS=none", "CONTROLLERS=", "GATES="+gates)
+		stop = func() error { return errors.Join(h.tool("control-plane", "down", dir).Run(), os.RemoveAll(dir)) }
+	}
 	url, err := output(up)
 	if err != nil {
-		return nil, err
+		return nil, nil, err // a folder stays, for its logs
 	}
-	own := &started{down: h.tool("control-plane", "down", dir), dir: dir}
-	server, err := connect(url)
-	if err != nil {
-		return nil, errors.Join(err, own.Close())
+	if client, err = controlplane.New(url); err != nil {
+		return nil, nil, errors.Join(err, stop())
 	}
-	own.backend, server.backend = server.backend, own
-	return server, nil
+	return client, stop, nil
+}
+
+// Program returns the path of a release's kube-apiserver, which it installs if need be.
+func (h Host) Program(release string) (string, error) {
+	return output(h.tool("control-plane", "program", release, "kube-apiserver"))
 }
 
 // StartOracle returns the oracle of a cluster, which it builds if need be.
@@ -68,14 +77,6 @@ func (h Host) tool(name string, args ...string) *exec.Cmd {
 	return exec.Command(filepath.Join(h.Root, "tools", name), args...)
 }
 
-func connect(url string) (*Server, error) {
-	client, err := controlplane.New(url)
-	if err != nil {
-		return nil, err
-	}
-	return Live(client), nil
-}
-
 func output(command *exec.Cmd) (string, error) {
 	command.Stderr = os.Stderr
 	out, err := command.Output()
@@ -83,16 +84,4 @@ func output(command *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("%s: %w", command, err)
 	}
 	return string(bytes.TrimSpace(out)), nil
-}
-
-// started is a backend whose control plane ends with it.
-type started struct {
-	backend
-	down *exec.Cmd
-	dir  string
-}
-
-func (s *started) Close() error {
-	_, err := output(s.down)
-	return errors.Join(err, os.RemoveAll(s.dir))
 }

@@ -127,7 +127,10 @@ func (r *run) store(obj jsontree.Object, planted, deleted bool) jsontree.Object 
 	if planted {
 		delete(metadata, "ownerReferences") // no release stores one twice
 		delete(metadata, "generation")      // nor a negative one
-		return r.must(r.server.Plant(obj))
+		if obj = r.must(r.server.Plant(obj)); obj == nil {
+			return nil
+		}
+		return r.must(r.server.Plant(obj)) // as it is once a server has read it
 	}
 	old := r.must(r.server.Store(obj))
 	if old == nil && obj["status"] != nil {

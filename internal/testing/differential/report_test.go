@@ -47,9 +47,11 @@ func (r *run) report() {
 	all := slices.SortedFunc(maps.Values(r.found), func(a, b *finding) int {
 		return cmp.Or(b.count-a.count, cmp.Compare(a.op, b.op), cmp.Compare(a.difference, b.difference))
 	})
-	for i, f := range all {
+	described := map[string]bool{}
+	for _, f := range all {
 		text := fmt.Sprintf("%s: %s (%d times; -seed=%d)", f.op, f.difference, f.count, f.seed)
-		if i < *shown {
+		if example := fmt.Sprint(f.op, f.seed, f.size); len(described) < *shown && !described[example] {
+			described[example] = true
 			text += r.describe(r.shrink(f))
 		}
 		r.Error(text)

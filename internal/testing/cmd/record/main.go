@@ -25,6 +25,8 @@ func main() {
 		err = recordFiles(args[1:], os.Stdout)
 	case len(args) > 0 && args[0] == "releases":
 		err = recordReleases(args[1:], os.Stdout)
+	case len(args) > 0 && args[0] == "gates":
+		err = recordGates(args[1:])
 	case len(args) == 3 && args[0] == "show":
 		err = show(args[1], args[2], os.Stdout)
 	case len(args) == 3 && args[0] == "diff":

@@ -26,7 +26,7 @@ const testdata = "internal/testing/recorded/testdata"
 
 // releaseJob records files of testdata/releases.
 type releaseJob struct {
-	host     apiserver.Host
+	host     *apiserver.Host
 	clusters []string
 	only     regexp.Regexp
 	again    bool
@@ -42,8 +42,7 @@ func recordReleases(args []string, report io.Writer) error {
 	})
 	flags.TextVar(&j.only, "only", regexp.MustCompile(""), "ask only for the cases whose id matches this `regexp`")
 	flags.BoolVar(&j.again, "again", false, "also ask for the answers that the file has")
-	flags.IntVar(&j.host.Port, "port", 18540, "the first of three free ports on 127.0.0.1")
-	flags.StringVar(&j.host.Root, "root", ".", "the `directory` of the checkout")
+	j.host = hostFlags(flags)
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -58,6 +57,19 @@ func recordReleases(args []string, report io.Writer) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func hostFlags(flags *flag.FlagSet) *apiserver.Host {
+	var host apiserver.Host
+	flags.IntVar(&host.Port, "port", 18540, "the first of three free ports on 127.0.0.1")
+	flags.StringVar(&host.Root, "root", ".", "the `directory` of the checkout")
+	return &host
+}
+
+// releasesOf returns the releases that tools/releases has a version of, oldest first.
+func releasesOf(root string) ([]string, error) {
+	versions, err := os.ReadFile(filepath.Join(root, "tools", "releases"))
+	return regexp.MustCompile(`(?m)^1\.\d+`).FindAllString(string(versions), -1), err
 }
 
 func (j *releaseJob) run(name string) error {

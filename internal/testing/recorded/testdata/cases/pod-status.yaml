@@ -12,9 +12,8 @@ bases:
     metadata: {name: web}
     spec:
       restartPolicy: Never
-      resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]
       initContainers: [{name: setup, image: "setup:1"}]
-      containers: [{name: app, image: "app:1", resources: {claims: [{name: gpu}]}}]
+      containers: [{name: app, image: "app:1"}]
     status:
       phase: Running
       qosClass: BestEffort
@@ -23,10 +22,10 @@ bases:
       hostIP: 192.0.2.1
       hostIPs: [{ip: 192.0.2.1}]
       conditions: [{type: Ready, status: "True"}]
-      resourceClaimStatuses: [{name: gpu, resourceClaimName: web-gpu}]
       initContainerStatuses: [{name: setup, state: *done}]
       containerStatuses: [{name: app, state: *running, user: {linux: {uid: 1, gid: 1, supplementalGroups: [1]}}}]
   vary: {update-status: [status]}
+  except: [status.containerStatuses.0.state.running]
   update-status:
     spec changed: {spec.containers.0.image: "app:2", spec.nodeName: a}
     metadata changed: {metadata.labels.a: b, metadata.annotations.a: b, metadata.finalizers: [example.com/a]}
@@ -66,6 +65,17 @@ bases:
     resized: {status.resize: InProgress, status.containerStatuses.0.allocatedResources.cpu: "0.0001", status.containerStatuses.0.resources.limits.cpu: "0.0001"}
     mounts: {status.containerStatuses.0.volumeMounts: [{name: a, mountPath: /a, readOnly: true, recursiveReadOnly: Enabled}]}
     stop signal: {status.containerStatuses.0.stopSignal: SIGTERM}
+- name: claims
+  like: running
+  set:
+    spec.resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]
+    spec.containers.0.resources: {claims: [{name: gpu}], limits: {example.com/gpu: "1"}}
+    spec.volumes: [{name: a, persistentVolumeClaim: {claimName: a}}]
+    status.resourceClaimStatuses: [{name: gpu, resourceClaimName: web-gpu}]
+  vary: {update-status: [status.resourceClaimStatuses]}
+  update-status:
+    image digest: {status.containerStatuses.0.volumeMounts: [{name: image, mountPath: /a, volumeStatus: {image: {imageRef: a}}}]}
+    no image digest: {status.containerStatuses.0.volumeMounts: [{name: image, mountPath: /a, volumeStatus: {image: {}}}]}
     health: {status.containerStatuses.0.allocatedResourcesStatus: [{name: "claim:gpu", resources: [{resourceID: a, health: Healthy}]}]}
     bad health: {status.containerStatuses.0.allocatedResourcesStatus: [{name: other, resources: [{resourceID: a, health: Ill}, {resourceID: a}]}]}
     health message: {status.containerStatuses.0.allocatedResourcesStatus: [{name: "claim:gpu", resources: [{resourceID: a, health: Healthy, message: <a*1025>}]}]}

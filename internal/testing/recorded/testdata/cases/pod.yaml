@@ -61,6 +61,7 @@ bases:
       spec.nodeName: a
       spec.serviceAccountName: a
       spec.volumes: [{name: a, secret: {secretName: a}}]
+    mirror with claims: {metadata.annotations.(kubernetes.io/config.mirror): a, spec.nodeName: a, spec.resourceClaims: [{name: a, resourceClaimName: a}]}
     token without account: {spec.volumes: [{name: a, projected: {sources: [{serviceAccountToken: {path: a}}]}}]}
     affinity keys:
       spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [*term]

@@ -1,0 +1,56 @@
+package core
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+)
+
+// validatePodClaims checks what a status says of the ResourceClaims made for a pod.
+func validatePodClaims(c *report.Collector, p *report.Path, obj *corev1.Pod) {
+	seen := map[string]bool{}
+	for i, status := range obj.Status.ResourceClaimStatuses {
+		at := p.Child("resourceClaimStatuses").Index(i)
+		if !slices.ContainsFunc(obj.Spec.ResourceClaims, func(claim corev1.PodResourceClaim) bool { return claim.Name == status.Name }) {
+			c.Invalid(at.Child("name"), status.Name, "the pod has no such claim: name one of spec.resourceClaims")
+		}
+		once(c, at.Child("name"), seen, status.Name, "claim")
+		switch made := status.ResourceClaimName; {
+		case made == nil:
+		case c.On(feature.PodClaimNamePath):
+			c.DNSSubdomain(at.Child("resourceClaimName"), *made)
+		default:
+			c.DNSSubdomain(at.Odd(report.PodClaimName), *made)
+		}
+	}
+	if status := obj.Status.ExtendedResourceClaimStatus; status != nil {
+		extendedClaim(c, p.Child("extendedResourceClaimStatus"), status, &obj.Spec)
+	}
+}
+
+func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtendedResourceClaimStatus, spec *corev1.PodSpec) {
+	c.DNSSubdomain(p.Child("resourceClaimName"), status.ResourceClaimName)
+	if len(status.RequestMappings) == 0 {
+		c.Required(p.Child("requestMappings"), "give at least one")
+	}
+	seen := map[[2]string]bool{}
+	for i, mapping := range status.RequestMappings {
+		at := p.Child("requestMappings").Index(i)
+		container := containerIn(spec, mapping.ContainerName)
+		if container == nil {
+			c.Invalid(at.Child("containerName"), mapping.ContainerName, "the pod has no such container: name one of its own")
+		} else if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; !requested {
+			c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
+		}
+		c.DNSLabel(at.Child("requestName").ReportedAt(p.Child("requestName")), mapping.RequestName)
+		if pair := [2]string{mapping.ContainerName, mapping.ResourceName}; seen[pair] {
+			c.Duplicate(at.Child("containerName"), mapping.ContainerName, "map each resource of a container once")
+			c.Duplicate(at.Child("resourceName"), mapping.ResourceName, "map each resource of a container once")
+		} else {
+			seen[pair] = true
+		}
+	}
+}

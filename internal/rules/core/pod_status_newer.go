@@ -1,0 +1,155 @@
+package core
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kuberules/kuberules/internal/newer"
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/pod"
+)
+
+// The parts of a pod's status that are above the k8s.io/api floor.
+
+// roundNewerStatus is [defaultPodStatus] for the amounts of the pod as a whole.
+func roundNewerStatus(c *report.Collector, p *report.Path) {
+	if list := report.Newer[corev1.ResourceList](c, p.Child("allocatedResources")); list != nil {
+		rounded := list.DeepCopy()
+		rules.Round(rounded)
+		replaceNewer(c, p.Child("allocatedResources"), &rounded)
+	}
+	if own := report.Newer[corev1.ResourceRequirements](c, p.Child("resources")); own != nil {
+		rounded := own.DeepCopy()
+		rules.Round(rounded.Limits)
+		rules.Round(rounded.Requests)
+		replaceNewer(c, p.Child("resources"), rounded)
+	}
+}
+
+func replaceNewer[T any](c *report.Collector, p *report.Path, value *T) {
+	c.Newer.Add(p.String(), newer.Field{Value: value, Gate: c.Newer[p.String()].Gate})
+}
+
+func podVolumeHealth(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {
+	reports := report.Newer[[]newer.PodVolumeHealth](c, p)
+	if reports == nil {
+		return
+	}
+	seen := map[string]bool{}
+	for i, health := range *reports {
+		if c.Present(p.Index(i).Child("name"), health.Name, "the name of a volume") &&
+			!slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == health.Name }) {
+			c.NotFound(p.Index(i).Child("name"), health.Name, "the pod has no such volume: name one of spec.volumes")
+		}
+		once(c, p.Index(i), seen, health.Name, "volume")
+	}
+}
+
+// once reports a name that seen has, and adds it.
+func once(c *report.Collector, p *report.Path, seen map[string]bool, name, what string) {
+	if seen[name] {
+		c.Duplicate(p, name, "report each %s once", what)
+	}
+	seen[name] = true
+}
+
+func imageDigests(c *report.Collector, p *report.Path, mounts []corev1.VolumeMountStatus) {
+	const limit = 256
+	for i := range mounts {
+		at := p.Index(i).Child("volumeStatus")
+		if status := report.Newer[newer.VolumeStatus](c, at); status != nil && status.Image != nil {
+			at, ref := at.Odd(report.ImageStatus).Child("imageRef"), status.Image.ImageRef
+			if c.Present(at, ref, "the digest of the image") && len(ref) > limit {
+				c.TooLong(at, len(ref), limit)
+			}
+		}
+	}
+}
+
+// claimedResources checks what the pod's claims take from the node, in either release's form.
+func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
+	if all := report.Newer[[]newer.ClaimedAmounts](c, p); all != nil {
+		for i, claimed := range *all {
+			claimedAmounts(c, p.Index(i), claimed, obj)
+		}
+	}
+	if all := report.Newer[[]newer.ClaimedResources](c, p); all != nil {
+		claims := map[string]bool{}
+		for i, claimed := range *all {
+			once(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
+			claimOfPod(c, p.Index(i).Child("resourceClaimName"), claimed.ResourceClaimName, obj)
+			claimedMappings(c, p.Index(i), claimed)
+		}
+	}
+}
+
+func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAmounts, obj *corev1.Pod) {
+	claimOfPod(c, p.Child("resourceClaimName"), claimed.ResourceClaimName, obj)
+	if len(claimed.Containers) == 0 {
+		c.Required(p.Child("containers"), "name the containers that use the claim")
+	}
+	if len(claimed.Resources) == 0 {
+		c.Required(p.Child("resources"), "give what the claim takes from the node")
+	}
+	for _, name := range slices.Sorted(maps.Keys(claimed.Resources)) {
+		amount := claimed.Resources[name]
+		if !pod.IsNative(name) {
+			c.Invalid(p.Child("resources").Key(string(name)), string(name), "name a resource of the node itself")
+		}
+		nilOrNotNegative(c, p.Child("resources").Key(string(name)), &amount)
+	}
+}
+
+func claimedMappings(c *report.Collector, p *report.Path, claimed newer.ClaimedResources) {
+	containers, mapped, added := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for i, name := range claimed.Containers {
+		once(c, p.Child("containers").Index(i), containers, name, "container")
+	}
+	for i, mapping := range claimed.Mapping {
+		at := p.Child("mapping").Index(i)
+		nodeResource(c, at, mapped, mapping.Name)
+		if nilOrNotNegative(c, at.Child("quantity"), mapping.Quantity); mapping.Quantity == nil {
+			c.Required(at.Child("quantity"), "give the amount")
+		}
+	}
+	for i, overhead := range claimed.Overhead {
+		at := p.Child("overhead").Index(i)
+		nodeResource(c, at, added, overhead.Name)
+		if overhead.PerPod == nil && overhead.PerContainer == nil {
+			c.Invalid(at, string(overhead.Name), "give perPod or perContainer")
+		}
+		nilOrNotNegative(c, at.Child("perPod"), overhead.PerPod)
+		nilOrNotNegative(c, at.Child("perContainer"), overhead.PerContainer)
+	}
+}
+
+func nodeResource(c *report.Collector, entry *report.Path, seen map[string]bool, name corev1.ResourceName) {
+	once(c, entry, seen, string(name), "resource")
+	if c.Present(entry.Child("name"), string(name), "the name of a resource") && !isCPUOrMemory(name) && !pod.IsHugePages(name) {
+		c.Invalid(entry.Child("name"), string(name), "use cpu, memory or a size of huge pages")
+	}
+}
+
+func nilOrNotNegative(c *report.Collector, p *report.Path, amount *resource.Quantity) {
+	if amount != nil && amount.Sign() < 0 {
+		c.Invalid(p, quantity.Text(*amount), "use 0 or more")
+	}
+}
+
+// claimOfPod requires the name of a ResourceClaim that the pod names, or that was made for it.
+func claimOfPod(c *report.Collector, p *report.Path, name string, obj *corev1.Pod) {
+	is := func(other *string) bool { return other != nil && *other == name }
+	extended := obj.Status.ExtendedResourceClaimStatus
+	switch {
+	case !c.Present(p, name, "the name of a ResourceClaim"):
+	case slices.ContainsFunc(obj.Spec.ResourceClaims, func(claim corev1.PodResourceClaim) bool { return is(claim.ResourceClaimName) }):
+	case slices.ContainsFunc(obj.Status.ResourceClaimStatuses, func(made corev1.PodResourceClaimStatus) bool { return is(made.ResourceClaimName) }):
+	case extended == nil || extended.ResourceClaimName != name:
+		c.Invalid(p, name, "the pod does not use this ResourceClaim: name one that it does")
+	}
+}
