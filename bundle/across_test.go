@@ -1,6 +1,7 @@
 package bundle_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/kuberules/kuberules/bundle"
@@ -40,7 +41,8 @@ func TestWhatPodsNeed(t *testing.T) {
 		{"the cluster may have it", ref("name: shared, key: level"), ""},
 		{"another that is in use is no evidence", settings + user + ref("name: shared, key: level"), ""},
 		{"an unused one is", settings + ref("name: shared, key: level"), "configmap-missing" + envRef + `configMapKeyRef.name: "settings", which nothing uses`},
-		{"so is a slip", settings + user + ref("name: setings, key: level"), "configmap-missing" + envRef + `configMapKeyRef.name: did you mean "settings"?`},
+		{"unless another chart made it", strings.Replace(settings, "\n", "\n# Source: other/templates/a.yaml\n", 1) + ref("name: shared, key: level"), ""},
+		{"a slip", settings + user + ref("name: setings, key: level"), "configmap-missing" + envRef + `configMapKeyRef.name: did you mean "settings"?`},
 		{"and a release's prefix", settings + user + ref("name: blue-settings, key: level"), "configmap-missing" + envRef + `configMapKeyRef.name: did you mean "settings"?`},
 		{"and another kind", core("ConfigMap", "login", "") + secretRef, "secret-missing" + envRef + "secretKeyRef.name: name of a ConfigMap"},
 		{"and another namespace", core("Secret", "other/login", "") + secretRef, "secret-missing" + envRef + `secretKeyRef.name: namespace "other"`},

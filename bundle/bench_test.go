@@ -2,10 +2,12 @@ package bundle_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/kuberules/kuberules/bundle"
+	"github.com/kuberules/kuberules/cluster"
 )
 
 // BenchmarkScale shows that the time for an object does not grow with their number. All
@@ -40,4 +42,16 @@ func manyApps(n int, slip string) string {
 		install.WriteString(object("policy/v1", "PodDisruptionBudget", name, "spec: {maxUnavailable: 1, selector: {matchLabels: {"+labels+slip+"}}}"))
 	}
 	return install.String()
+}
+
+// BenchmarkCharts reads rendered public charts, if they lie beside the checkout.
+func BenchmarkCharts(b *testing.B) {
+	const charts = "../../shared/manifests/charts"
+	if _, err := os.Stat(charts); err != nil {
+		b.Skip("the charts are absent")
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		check(b, bundle.Checker{Cluster: cluster.MustParse("1.37")}, bundle.Files(charts))
+	}
 }

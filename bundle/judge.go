@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -61,6 +62,7 @@ func (r *run) judge(f *file, doc *read.Document) *verdict {
 	}
 	if v.object != nil && !f.values {
 		v.line = doc.Position("").Line
+		v.object.Chart, _, _ = strings.Cut(doc.Template(), "/")
 	}
 	return v
 }

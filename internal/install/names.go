@@ -22,12 +22,17 @@ type nameIndex struct {
 
 // A shelf holds the objects of one kind in one namespace.
 type shelf struct {
-	own   []*Object // of the install, in its order
-	names []string  // with the built-in ones
+	own   map[string][]*Object // of the install, by chart
+	names []string             // with the built-in ones
 
 	// These are filled on first use: a sound install needs neither.
 	speller *speller
-	spares  map[need]*Object
+	spares  map[want]*Object
+}
+
+type want struct {
+	need  need
+	chart string
 }
 
 // use says that some object is named for a need.
@@ -49,7 +54,7 @@ func newNameIndex(objects, builtin []*Object) *nameIndex {
 	for _, o := range objects {
 		if o.Name != "" {
 			shelf := x.add(o)
-			shelf.own = append(shelf.own, o)
+			shelf.own[o.Chart] = append(shelf.own[o.Chart], o)
 		}
 		if id := (ID{GroupKind: o.GroupKind, Name: o.Name}); x.anywhere[id] == nil {
 			x.anywhere[id] = o
@@ -75,7 +80,7 @@ func (x *nameIndex) add(o *Object) *shelf {
 func (x *nameIndex) shelf(kind schema.GroupKind, namespace string) *shelf {
 	id := ID{GroupKind: kind, Namespace: namespace}
 	if x.shelves[id] == nil {
-		x.shelves[id] = &shelf{}
+		x.shelves[id] = &shelf{own: map[string][]*Object{}, spares: map[want]*Object{}}
 	}
 	return x.shelves[id]
 }
@@ -89,23 +94,21 @@ func (x *nameIndex) nearMiss(id ID) (string, bool) {
 	return shelf.speller.nearest(id.Name)
 }
 
-// spare returns an object that could meet r's need, and that nothing names, or nil.
-func (x *nameIndex) spare(r *reference) *Object {
-	shelf, rule := x.shelf(r.to.GroupKind, r.to.Namespace), &needs()[r.need]
-	if spare, ok := shelf.spares[r.need]; ok {
+// spare returns an object of a chart that could meet r's need, and that nothing names, or nil.
+func (x *nameIndex) spare(r *reference, chart string) *Object {
+	shelf, key := x.shelf(r.to.GroupKind, r.to.Namespace), want{r.need, chart}
+	if spare, ok := shelf.spares[key]; ok {
 		return spare
 	}
-	if shelf.spares == nil {
-		shelf.spares = map[need]*Object{}
-	}
-	shelf.spares[r.need] = nil
-	for _, purpose := range rule.spares {
-		if i := slices.IndexFunc(shelf.own, func(o *Object) bool { return o.purpose == purpose && !x.used.Has(use{r.need, o.ID}) }); i >= 0 {
-			shelf.spares[r.need] = shelf.own[i]
+	shelf.spares[key] = nil
+	for _, purpose := range needs()[r.need].spares {
+		isSpare := func(o *Object) bool { return o.purpose == purpose && !x.used.Has(use{r.need, o.ID}) }
+		if i := slices.IndexFunc(shelf.own[chart], isSpare); i >= 0 {
+			shelf.spares[key] = shelf.own[chart][i]
 			break
 		}
 	}
-	return shelf.spares[r.need]
+	return shelf.spares[key]
 }
 
 // A speller finds near misses among any number of names, in logarithmic time.

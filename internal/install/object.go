@@ -27,6 +27,9 @@ func idOf(group, kind, namespace, name string) ID {
 // Object is what the rules keep of an object. Most fields are for a few kinds only.
 type Object struct {
 	ID
+	// Chart is the Helm chart that made the object, if that is known. What one chart leaves
+	// unused is no evidence of a mistake in another.
+	Chart string
 	index int
 
 	// What it offers.

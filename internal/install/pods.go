@@ -19,15 +19,23 @@ type podIndex struct {
 	// byLabel lists each workload under each of its labels and under no label, both in
 	// its namespace and in metav1.NamespaceAll.
 	byLabel map[label][]*Object
+	byPlace map[place][]*Object
 	matches map[query]*match
 	// taken holds the workloads that some object of a kind selects.
 	taken  sets.Set[choice]
-	spares map[ID]*Object // under a selecting kind and a namespace
+	spares map[vacancy]*Object
 }
 
 type label struct{ namespace, key, value string }
 
 type query struct{ namespace, selector string }
+
+type place struct{ namespace, chart string }
+
+type vacancy struct {
+	by schema.GroupKind
+	place
+}
 
 type choice struct {
 	by       schema.GroupKind
@@ -42,11 +50,16 @@ type match struct {
 }
 
 func newPodIndex(objects []*Object) *podIndex {
-	x := &podIndex{byLabel: map[label][]*Object{}, matches: map[query]*match{}, taken: sets.New[choice](), spares: map[ID]*Object{}}
+	x := &podIndex{
+		byLabel: map[label][]*Object{}, byPlace: map[place][]*Object{},
+		matches: map[query]*match{}, taken: sets.New[choice](), spares: map[vacancy]*Object{},
+	}
 	for _, o := range objects {
 		if o.pods == nil {
 			continue
 		}
+		at := place{o.Namespace, o.Chart}
+		x.byPlace[at] = append(x.byPlace[at], o)
 		for _, namespace := range slices.Compact([]string{o.Namespace, metav1.NamespaceAll}) {
 			x.add(label{namespace: namespace}, o)
 			for key, value := range o.pods.labels {
@@ -117,17 +130,17 @@ func (x *podIndex) candidates(namespace string, selector *metav1.LabelSelector) 
 	return shortest
 }
 
-// spare returns a lasting workload beside o that nothing of o's kind selects, or nil.
+// spare returns a lasting workload of o's chart and namespace that nothing of o's kind selects, or nil.
 func (x *podIndex) spare(o *Object) *Object {
-	id := ID{GroupKind: o.GroupKind, Namespace: o.Namespace}
-	if _, ok := x.spares[id]; !ok {
-		all := x.byLabel[label{namespace: o.Namespace}]
-		x.spares[id] = nil
+	key := vacancy{o.GroupKind, place{o.Namespace, o.Chart}}
+	if _, ok := x.spares[key]; !ok {
+		all := x.byPlace[key.place]
+		x.spares[key] = nil
 		if i := slices.IndexFunc(all, func(w *Object) bool { return w.pods.lasting && !x.taken.Has(choice{o.GroupKind, w.ID}) }); i >= 0 {
-			x.spares[id] = all[i]
+			x.spares[key] = all[i]
 		}
 	}
-	return x.spares[id]
+	return x.spares[key]
 }
 
 // authored returns selector without its terms about the labels that controllers add to

@@ -66,7 +66,7 @@ func (c *checker) evidence(o *Object, r *reference) (field, text string) {
 	if near, ok := c.names.nearMiss(r.to); ok {
 		return r.field, fmt.Sprintf("did you mean %.253q?", near)
 	}
-	if spare := c.names.spare(r); spare != nil {
+	if spare := c.names.spare(r, o.Chart); spare != nil {
 		return r.field, fmt.Sprintf("did you mean %.253q, which nothing uses?", spare.Name)
 	}
 	return r.field, ""

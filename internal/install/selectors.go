@@ -85,7 +85,7 @@ func (c *checker) nearlySelected(o *Object, selector *metav1.LabelSelector) (nea
 		list := c.pods.byLabel[l]
 		for _, w := range list[:min(len(list), maxTried)] {
 			switch {
-			case countUnmet(selector, w.pods.labels) != 1 || terms == 1 && !misspelt(selector.MatchLabels, w.pods.labels):
+			case w.Chart != o.Chart, countUnmet(selector, w.pods.labels) != 1 || terms == 1 && !misspelt(selector.MatchLabels, w.pods.labels):
 			case !c.pods.taken.Has(choice{o.GroupKind, w.ID}):
 				return w
 			case near == nil:
