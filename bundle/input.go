@@ -123,20 +123,19 @@ func yieldFailed(f *file, yield yieldFile) bool { return yield(f, strings.NewRea
 // openValues sends each value as a client would: as JSON.
 func (o *opener) openValues(objects []runtime.Object, yield yieldFile) bool {
 	f := &file{values: true}
+	var failed []error
 	for i, obj := range objects {
 		text, err := marshal(obj)
 		switch {
 		case errors.Is(err, errUntyped):
 			o.untyped[reflect.Indirect(reflect.ValueOf(obj)).Type().Name()]++
 		case err != nil:
-			if !yieldFailed(&file{values: true, err: fmt.Errorf("the object at index %d: %w", i, err)}, yield) {
-				return false
-			}
+			failed = append(failed, fmt.Errorf("the object at index %d: %w", i, err))
 		case !yield(f, bytes.NewReader(text)):
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(failed, func(err error) bool { return !yieldFailed(&file{values: true, err: err}, yield) })
 }
 
 var errUntyped = errors.New("no kind")

@@ -48,8 +48,8 @@ const helmHook = "helm.sh/hook"
 
 // judge is called for many documents at once, and must not change r.
 func (r *run) judge(f *file, doc *read.Document) *verdict {
-	v := &verdict{subject: r.subjectOf(f, doc)}
 	id := r.idOf(doc)
+	v := &verdict{subject: subjectOf(f, id, doc)}
 	if doc.Object.Kind != nil {
 		v.hook = doc.Object.Typed.GetAnnotations()[helmHook]
 		r.judgeObject(v, id, doc)
@@ -67,13 +67,13 @@ func (r *run) judge(f *file, doc *read.Document) *verdict {
 	return v
 }
 
-func (r *run) subjectOf(f *file, doc *read.Document) subject {
+func subjectOf(f *file, id install.ID, doc *read.Document) subject {
 	s := subject{file: f, source: doc.Source, kind: doc.Kind, namespace: doc.Namespace, name: doc.Name}
 	if obj := doc.Object; obj.Kind != nil {
 		s.name = cmp.Or(s.name, obj.Typed.GetGenerateName())
 	}
 	if tableKind(doc) != nil {
-		s.namespace = r.idOf(doc).Namespace
+		s.namespace = id.Namespace
 	}
 	return s
 }

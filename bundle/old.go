@@ -50,7 +50,8 @@ func (r *run) readOld() {
 }
 
 func (r *run) keepOld(f *file, doc *read.Document) *oldObject {
-	old := &oldObject{subject: r.subjectOf(f, doc), id: r.idOf(doc), doc: doc}
+	id := r.idOf(doc)
+	old := &oldObject{subject: subjectOf(f, id, doc), id: id, doc: doc}
 	if doc.Object.Kind == nil {
 		if outcome, findings := r.judgeUndecoded(old.subject, doc); outcome == unreadable {
 			old.failure = findings

@@ -26,13 +26,14 @@ type run struct {
 	// objects and subjects go in step. A subject is kept only if it can get a finding later.
 	objects  []*install.Object
 	subjects []*subject
-	defined  map[definition]int // the line of the first
+	// defined has the line of each object of the file that is being read.
+	defined map[definition]int
+	reading *file
 }
 
-// definition is an object in one file. Helm makes a hook at another time than its namesake.
+// definition tells a Helm hook from its namesake, which is made at another time.
 type definition struct {
 	install.ID
-	file *file
 	hook string
 }
 
@@ -41,7 +42,6 @@ func newRun(c Checker) *run {
 		Checker: c,
 		opts:    c.optionsFor(c.Cluster),
 		report:  Report{NotJudged: map[string]int{}, PassedOver: map[string]int{}},
-		defined: map[definition]int{},
 	}
 }
 
@@ -108,7 +108,10 @@ func (r *run) checkDuplicate(v *verdict) {
 	if r.CoreOnly || v.object.Name == "" {
 		return
 	}
-	key := definition{v.object.ID, v.file, v.hook}
+	if v.file != r.reading {
+		r.reading, r.defined = v.file, map[definition]int{}
+	}
+	key := definition{v.object.ID, v.hook}
 	line, repeated := r.defined[key]
 	if !repeated {
 		r.defined[key] = v.line

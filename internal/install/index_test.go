@@ -25,7 +25,7 @@ func TestThePodIndexAgreesWithAScan(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		var objects []*Object
-		for i, set := range rapid.SliceOfN(labelSet, 0, 20).Draw(t, "pods") {
+		for i, set := range rapid.SliceOfN(labelSet, 0, 60).Draw(t, "pods") {
 			objects = append(objects, &Object{ID: ID{Namespace: namespace.Draw(t, "namespace")}, index: i, pods: &pods{labels: set}})
 		}
 		x := newPodIndex(objects)

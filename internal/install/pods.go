@@ -1,6 +1,7 @@
 package install
 
 import (
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,8 +14,8 @@ import (
 )
 
 // podIndex finds the workloads whose pods a selector matches. A look-up costs as much
-// as the rarest of the selector's labels has workloads, and is made once for each
-// distinct selector.
+// as the rarest of the selector's labels has workloads, and a costly one is made only
+// once for each distinct selector.
 type podIndex struct {
 	// byLabel lists each workload under each of its labels and under no label, both in
 	// its namespace and in metav1.NamespaceAll.
@@ -88,17 +89,27 @@ func (x *podIndex) take(by schema.GroupKind, m *match) {
 
 func (x *podIndex) match(namespace string, selector *metav1.LabelSelector) *match {
 	selector = authored(selector)
-	q := query{namespace, selector.String()}
-	if m := x.matches[q]; m != nil {
-		return m
+	candidates := x.candidates(namespace, selector)
+	if len(candidates) <= fewCandidates {
+		return newMatch(selector, candidates)
 	}
+	q := query{namespace, selector.String()}
+	if x.matches[q] == nil {
+		x.matches[q] = newMatch(selector, candidates)
+	}
+	return x.matches[q]
+}
+
+// fewCandidates are sooner tried again than remembered.
+const fewCandidates = 16
+
+func newMatch(selector *metav1.LabelSelector, candidates []*Object) *match {
 	m := &match{}
-	for _, o := range x.candidates(namespace, selector) {
+	for _, o := range candidates {
 		if meta.Selects(selector, o.pods.labels) {
 			m.objects = append(m.objects, o)
 		}
 	}
-	x.matches[q] = m
 	return m
 }
 
@@ -146,18 +157,18 @@ func (x *podIndex) spare(o *Object) *Object {
 // authored returns selector without its terms about the labels that controllers add to
 // pods, which no template shows.
 func authored(selector *metav1.LabelSelector) *metav1.LabelSelector {
-	out := &metav1.LabelSelector{MatchLabels: make(map[string]string, len(selector.MatchLabels))}
-	for key, value := range selector.MatchLabels {
-		if !addedByController(key) {
-			out.MatchLabels[key] = value
-		}
+	isAdded := func(term metav1.LabelSelectorRequirement) bool { return addedByController(term.Key) }
+	found := slices.ContainsFunc(selector.MatchExpressions, isAdded)
+	for key := range selector.MatchLabels {
+		found = found || addedByController(key)
 	}
-	for _, term := range selector.MatchExpressions {
-		if !addedByController(term.Key) {
-			out.MatchExpressions = append(out.MatchExpressions, term)
-		}
+	if !found {
+		return selector
 	}
-	return out
+	selector = selector.DeepCopy()
+	maps.DeleteFunc(selector.MatchLabels, func(key, _ string) bool { return addedByController(key) })
+	selector.MatchExpressions = slices.DeleteFunc(selector.MatchExpressions, isAdded)
+	return selector
 }
 
 func addedByController(key string) bool {
