@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,7 +15,7 @@ import (
 // Fields lists where two stored objects of one kind differ, in what an author decides.
 func Fields(before, after kinds.Object) []changes.Change {
 	var differ changes.Differ
-	changes.Compare(&differ, field.NewPath("metadata"), clientMetadata(before.Typed), clientMetadata(after.Typed))
+	changes.Compare(&differ, field.NewPath("metadata"), clientMetadata(before), clientMetadata(after))
 	if compare := after.Kind.Rules.Compare; compare != nil {
 		compare(&differ, after.Typed, before.Typed)
 	} else {
@@ -25,9 +26,14 @@ func Fields(before, after kinds.Object) []changes.Change {
 	return differ.Changes
 }
 
-func clientMetadata(obj metav1.Object) metav1.ObjectMeta {
+func clientMetadata(o kinds.Object) metav1.ObjectMeta {
+	obj, annotations := o.Typed, o.Typed.GetAnnotations()
+	if counter := o.Kind.Rules.Counter; counter != "" {
+		annotations = maps.Clone(annotations)
+		delete(annotations, counter)
+	}
 	return metav1.ObjectMeta{
-		Name: obj.GetName(), Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
+		Name: obj.GetName(), Labels: obj.GetLabels(), Annotations: annotations,
 		OwnerReferences: obj.GetOwnerReferences(), Finalizers: obj.GetFinalizers(),
 	}
 }

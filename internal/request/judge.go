@@ -21,11 +21,7 @@ func (r *Request) Validate() field.ErrorList {
 	r.checkVersion()
 	switch r.Op {
 	case Create:
-		kind.Meta(&c.Features).Create(c, meta.Of(obj))
-		kind.Validate(c, obj, nil)
-		if len(c.Errors) == 0 {
-			meta.URLPrefix(c, meta.Of(obj))
-		}
+		r.checkNew()
 	case Update:
 		kind.Meta(&c.Features).Update(c, meta.Of(obj), meta.Of(old))
 		kind.Validate(c, obj, old)
@@ -43,6 +39,21 @@ func (r *Request) Validate() field.ErrorList {
 		return nil
 	}
 	return c.Errors
+}
+
+func (r *Request) checkNew() {
+	kind, c, m := &r.Object.Kind.Rules, &r.c, meta.Of(r.Object.Typed)
+	metadata := kind.Meta(&c.Features)
+	if !metadata.Last {
+		metadata.Create(c, m)
+	}
+	kind.Validate(c, r.Object.Typed, nil)
+	if metadata.Last && len(c.Errors) == 0 {
+		metadata.Create(c, m)
+	}
+	if len(c.Errors) == 0 {
+		meta.URLPrefix(c, m)
+	}
 }
 
 func (r *Request) checkVersion() {

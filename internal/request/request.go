@@ -62,6 +62,9 @@ func Of(op Operation, obj, old kinds.Object, opts options.Set) (*Request, error)
 	case op == UpdateStatus && kind.Rules.Status == nil:
 		return nil, BadRequest("the kind %s has no status: use Update", kind.Kind)
 	}
+	if err := obj.Kind.Rules.Readable(obj.Typed); err != nil {
+		return nil, BadRequest("%v", err)
+	}
 	r := &Request{Op: op, Object: obj, Old: old, Options: opts}
 	return r, r.placeInNamespace()
 }

@@ -29,6 +29,8 @@ type Object interface {
 type Kind[P any] struct {
 	// Meta says how a release checks the metadata.
 	Meta func(*feature.Set) meta.Kind
+	// Readable returns what keeps the server from decoding obj, though its JSON has the right types.
+	Readable func(obj P) error
 	// Default makes of obj what the server makes of it on reading it, from a request
 	// or from its store. It is applied to old too.
 	Default func(on *feature.Set, obj P)
@@ -64,6 +66,8 @@ type Kind[P any] struct {
 
 	// Inherit copies into desired what the cluster has set in live and a diff is blind to.
 	Inherit func(desired, live P)
+	// Counter is the key of an annotation in which the server counts changes. A diff leaves it out.
+	Counter string
 	// Compare replaces a diff's comparison of all but the metadata and the status.
 	Compare func(d *changes.Differ, desired, live P)
 	// Consequences says what follows once obj, as stored, has replaced old: by a deletion

@@ -43,10 +43,3 @@ func NoPods(value intstr.IntOrString) bool {
 	}
 	return value.IntValue() == 0
 }
-
-// NilOrNotNegative requires 0 or more in an optional field.
-func NilOrNotNegative[N int32 | int64](c *report.Collector, p *report.Path, n *N) {
-	if n != nil {
-		c.NotNegative(p, int64(*n))
-	}
-}

@@ -17,6 +17,12 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		Warn:     onPair(k.Warn),
 		Breaches: onOne(k.Breaches),
 		Store:    onPair(k.Store),
+		Readable: func(obj Object) error {
+			if k.Readable == nil {
+				return nil
+			}
+			return k.Readable(obj.(P))
+		},
 		Default: func(on *feature.Set, obj Object) {
 			if k.Default != nil {
 				k.Default(on, obj.(P))
@@ -30,6 +36,7 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },
 		AsSent:        k.AsSent,
 		Derived:       func(obj Object) bool { return k.Derived != nil && k.Derived(obj.(P)) },
+		Counter:       k.Counter,
 		Confidential:  k.Confidential,
 		Inherit: func(desired, live Object) {
 			if k.Inherit != nil {

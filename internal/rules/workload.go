@@ -10,10 +10,9 @@ import (
 )
 
 // TemplateSelector checks the selector in a workload's spec, and that it matches the
-// labels of the pod template beside it. It reports whether the selector can be read.
-func TemplateSelector(c *report.Collector, spec *report.Path, selector *metav1.LabelSelector, labels map[string]string) bool {
-	before := len(c.Errors)
-	if meta.Selector(c, spec.Child("selector"), selector); len(c.Errors) > before {
+// labels of the pod template beside it. The rest is as in [meta.UpdatedSelector].
+func TemplateSelector(c *report.Collector, spec *report.Path, selector, old *metav1.LabelSelector, labels map[string]string) bool {
+	if !meta.UpdatedSelector(c, spec.Child("selector"), selector, old) {
 		return false
 	}
 	if !meta.Selects(selector, labels) {

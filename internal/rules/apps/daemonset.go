@@ -1,31 +1,34 @@
 package apps
 
 import (
-	"strconv"
-
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
-	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 // DaemonSet returns the rules of that kind.
 func DaemonSet() rules.Kind[*appsv1.DaemonSet] {
 	return rules.Kind[*appsv1.DaemonSet]{
-		Meta:     meta.Kind{Namespaced: true, Generations: true}.Always,
-		Default:  defaultDaemonSet,
-		Prepare:  prepareDaemonSet,
-		Validate: validateDaemonSet,
-		Warn:     warnDaemonSet,
-		Store:    storeTemplateGeneration,
-		Pods:     daemonSetPods,
-		Status:   &rules.Status[*appsv1.DaemonSet]{Validate: validateDaemonSetStatus},
+		Meta:         setMeta,
+		Readable:     func(set *appsv1.DaemonSet) error { return templateGeneration.readable(&set.ObjectMeta) },
+		Default:      defaultDaemonSet,
+		Prepare:      prepareDaemonSet,
+		Validate:     validateDaemonSet,
+		Warn:         warnDaemonSet,
+		Pods:         daemonSetPods,
+		Counter:      string(templateGeneration),
+		Consequences: daemonSetConsequences,
+		Status: &rules.Status[*appsv1.DaemonSet]{
+			Prepare: func(_ *report.Collector, set, old *appsv1.DaemonSet) {
+				templateGeneration.keep(&set.ObjectMeta, &old.ObjectMeta)
+			},
+			Validate: validateDaemonSetStatus,
+		},
 	}
 }
 
@@ -52,30 +55,24 @@ func defaultDaemonSet(on *feature.Set, set *appsv1.DaemonSet) {
 	pod.Read(on, &set.Spec.Template)
 }
 
+// prepareDaemonSet also counts the set's templates.
 func prepareDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	pod.Prepare(c, report.Root(templateField), &set.Spec.Template, daemonSetPods(old).Template)
-}
-
-// storeTemplateGeneration counts the set's templates in an annotation.
-func storeTemplateGeneration(c *report.Collector, set, old *appsv1.DaemonSet) {
-	generation := max(templateGeneration(set), 1)
-	if old != nil {
-		generation = templateGeneration(old)
-		if len(rules.Changes(c, report.Root(templateField), &set.Spec.Template, &old.Spec.Template)) > 0 {
-			generation++
-		}
+	if old == nil {
+		sent, _ := templateGeneration.in(&set.ObjectMeta)
+		templateGeneration.set(&set.ObjectMeta, max(sent, 1))
+		return
 	}
-	metav1.SetMetaDataAnnotation(&set.ObjectMeta, appsv1.DeprecatedTemplateGeneration, strconv.FormatInt(generation, 10))
-}
-
-func templateGeneration(set *appsv1.DaemonSet) int64 {
-	generation, _ := strconv.ParseInt(set.Annotations[appsv1.DeprecatedTemplateGeneration], 10, 64)
-	return generation
+	generation, _ := templateGeneration.in(&old.ObjectMeta)
+	if len(rules.Changes(c, report.Root(templateField), &set.Spec.Template, &old.Spec.Template)) > 0 {
+		generation++
+	}
+	templateGeneration.set(&set.ObjectMeta, generation)
 }
 
 func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	p, spec := report.Root("spec"), &set.Spec
-	validateSelector(c, p, daemonSetPods(set))
+	validateSelector(c, p, daemonSetPods(set), daemonSetPods(old).Selector)
 	keepsSelector(c, daemonSetPods(set), daemonSetPods(old))
 	validateTemplate(c, pod.Host{}, daemonSetPods(set), daemonSetPods(old))
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
@@ -101,6 +98,7 @@ func daemonLimits(c *report.Collector, p *report.Path, unavailable, surge intstr
 
 func warnDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	host := pod.Host{AddedLabels: []string{appsv1.DefaultDaemonSetUniqueLabelKey, "pod-template-generation"}}
+	adviseSelector(c, report.Root("spec").Child("selector"), set.Spec.Selector, host.AddedLabels)
 	warnPods(c, host, daemonSetPods(set), old == nil || rules.SpecChanged(c, &set.Spec, &old.Spec))
 }
 

@@ -17,7 +17,13 @@ import (
 // Deployment returns the rules of that kind.
 func Deployment() rules.Kind[*appsv1.Deployment] {
 	return rules.Kind[*appsv1.Deployment]{
-		Meta:    meta.Kind{Namespaced: true, Generations: true, FixedName: true}.Always,
+		Meta: meta.Kind{Namespaced: true, Generations: true, FixedName: true}.Always,
+		Readable: func(d *appsv1.Deployment) error {
+			if d.Annotations[string(rollbackTo)] == "" {
+				return nil
+			}
+			return rollbackTo.readable(&d.ObjectMeta)
+		},
 		Default: defaultDeployment,
 		Prepare: func(c *report.Collector, d, old *appsv1.Deployment) {
 			pod.Prepare(c, report.Root(templateField), &d.Spec.Template, deploymentPods(old).Template)
@@ -26,6 +32,7 @@ func Deployment() rules.Kind[*appsv1.Deployment] {
 		Warn:          warnDeployment,
 		NewGeneration: annotationsChanged,
 		Pods:          deploymentPods,
+		Consequences:  deploymentConsequences,
 		Inherit: func(desired, live *appsv1.Deployment) {
 			meta.Inherit(&desired.Annotations, live.Annotations, revisionAnnotation)
 		},
@@ -60,6 +67,7 @@ func defaultDeployment(on *feature.Set, d *appsv1.Deployment) {
 		rules.FillPointer(&spec.Strategy.RollingUpdate.MaxSurge, intstr.FromString("25%"))
 	}
 	pod.Read(on, &spec.Template)
+	rollbackTo.keep(&d.ObjectMeta, &d.ObjectMeta) // in its plainest spelling
 }
 
 func validateDeployment(c *report.Collector, d, old *appsv1.Deployment) {
@@ -70,6 +78,9 @@ func validateDeployment(c *report.Collector, d, old *appsv1.Deployment) {
 	deploymentStrategy(c, p.Child("strategy"), spec.Strategy)
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
 	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))
+	if revision, _ := rollbackTo.in(&d.ObjectMeta); revision < 0 {
+		c.NotNegative(rollbackTo.path().ReportedAt(p.Child("rollback").Child("version")), revision)
+	}
 
 	deadline := *spec.ProgressDeadlineSeconds
 	c.NotNegative(p.Child("progressDeadlineSeconds"), int64(deadline))
@@ -108,11 +119,13 @@ func warnDeployment(c *report.Collector, d, old *appsv1.Deployment) {
 		rules.WarnHostName(c, &d.ObjectMeta)
 	}
 	host := pod.Host{AddedLabels: []string{appsv1.DefaultDeploymentUniqueLabelKey}}
+	adviseSelector(c, report.Root("spec").Child("selector"), d.Spec.Selector, host.AddedLabels)
 	warnPods(c, host, deploymentPods(d), old == nil || annotationsChanged(d, old) || rules.SpecChanged(c, &d.Spec, &old.Spec))
 }
 
 func prepareDeploymentStatus(c *report.Collector, d, old *appsv1.Deployment) {
 	d.Labels = maps.Clone(old.Labels)
+	rollbackTo.keep(&d.ObjectMeta, &old.ObjectMeta)
 	dropTerminating(c, &d.Status.TerminatingReplicas, old.Status.TerminatingReplicas)
 }
 

@@ -13,7 +13,7 @@ import (
 // ReplicaSet returns the rules of that kind.
 func ReplicaSet() rules.Kind[*appsv1.ReplicaSet] {
 	return rules.Kind[*appsv1.ReplicaSet]{
-		Meta: meta.Kind{Namespaced: true, Generations: true, FixedName: true}.Always,
+		Meta: setMeta,
 		Default: func(on *feature.Set, set *appsv1.ReplicaSet) {
 			rules.FillPointer(&set.Spec.Replicas, 1)
 			pod.Read(on, &set.Spec.Template)
@@ -21,9 +21,10 @@ func ReplicaSet() rules.Kind[*appsv1.ReplicaSet] {
 		Prepare: func(c *report.Collector, set, old *appsv1.ReplicaSet) {
 			pod.Prepare(c, report.Root(templateField), &set.Spec.Template, replicaSetPods(old).Template)
 		},
-		Validate: validateReplicaSet,
-		Warn:     warnReplicaSet,
-		Pods:     replicaSetPods,
+		Validate:     validateReplicaSet,
+		Warn:         warnReplicaSet,
+		Pods:         replicaSetPods,
+		Consequences: replicaSetConsequences,
 		Inherit: func(desired, live *appsv1.ReplicaSet) {
 			// The controller of a Deployment that owns the set writes these.
 			meta.Inherit(&desired.Annotations, live.Annotations, revisionAnnotation, revisionAnnotation+"-history",

@@ -90,7 +90,7 @@ func setSelector(c *report.Collector, p *report.Path, spec *statefulset.Spec) bo
 	if spec.Selector == nil {
 		c.Required(p.Child("selector"), "give the labels by which the set finds its pods")
 	}
-	readable := validateSelector(c, p, rules.Pods{Template: &spec.Template, Selector: spec.Selector})
+	readable := validateSelector(c, p, rules.Pods{Template: &spec.Template, Selector: spec.Selector}, nil)
 	if !readable {
 		c.Invalid(p.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
 	}

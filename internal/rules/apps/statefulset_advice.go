@@ -2,13 +2,10 @@ package apps
 
 import (
 	"math"
-	"slices"
 	"strconv"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
@@ -29,8 +26,10 @@ func adviseSet(c *report.Collector, p *report.Path, set *statefulset.StatefulSet
 	adviseNames(c, set)
 	adviseServiceName(c, p, spec)
 	adviseRollout(c, p.Child("updateStrategy").Child("rollingUpdate"), set, old)
-	adviseSelector(c, p.Child("selector"), spec.Selector)
-	adviseReleaseLabels(c, p, spec)
+	adviseSelector(c, p.Child("selector"), spec.Selector, controllerLabels())
+	for i := range spec.VolumeClaimTemplates {
+		adviseReleaseLabels(c, p.Child("volumeClaimTemplates").Index(i).Child("metadata").Child("labels"), spec.VolumeClaimTemplates[i].Labels)
+	}
 	adviseClaims(c, p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	if spec.PersistentVolumeClaimRetentionPolicy != nil && !allowedAfter(&c.Features, old).Retention {
 		c.WarnDropped(p.Child("persistentVolumeClaimRetentionPolicy"), feature.StatefulSetAutoDeletePVC)
@@ -84,57 +83,9 @@ func adviseRollout(c *report.Collector, p *report.Path, set *statefulset.Statefu
 	}
 }
 
-// adviseReleaseLabels looks in the fields that an update may not change.
-func adviseReleaseLabels(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
-	const advice = "the label %q changes with each release, and this field cannot: remove it, or the next upgrade is refused"
-	inMap := func(p *report.Path, labels map[string]string) {
-		for _, key := range releaseLabels() {
-			if value, ok := labels[key]; ok && namesRelease(key, value) {
-				c.Warn(report.ReleaseLabel, p.Key(key), advice, key)
-			}
-		}
-	}
-	if selector := spec.Selector; selector != nil {
-		inMap(p.Child("selector").Child("matchLabels"), selector.MatchLabels)
-		for i, e := range selector.MatchExpressions {
-			if e.Operator == metav1.LabelSelectorOpIn && len(e.Values) > 0 && namesRelease(e.Key, e.Values[0]) {
-				c.Warn(report.ReleaseLabel, p.Child("selector").Child("matchExpressions").Index(i).Child("key"), advice, e.Key)
-			}
-		}
-	}
-	for i := range spec.VolumeClaimTemplates {
-		inMap(p.Child("volumeClaimTemplates").Index(i).Child("metadata").Child("labels"), spec.VolumeClaimTemplates[i].Labels)
-	}
-}
-
 // controllerLabels are set on each pod, whatever the template says.
 func controllerLabels() []string {
 	return []string{appsv1.StatefulSetRevisionLabel, appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel}
-}
-
-func adviseSelector(c *report.Collector, p *report.Path, selector *metav1.LabelSelector) {
-	const advice = "the controller sets the label %q itself, and then does not know its own pods: select by another"
-	if selector == nil {
-		return
-	}
-	for _, key := range controllerLabels() {
-		if _, ok := selector.MatchLabels[key]; ok {
-			c.Warn(report.OverwrittenLabel, p.Child("matchLabels").Key(key), advice, key)
-		}
-	}
-	for i, e := range selector.MatchExpressions {
-		if (e.Operator == metav1.LabelSelectorOpIn || e.Operator == metav1.LabelSelectorOpDoesNotExist) && slices.Contains(controllerLabels(), e.Key) {
-			c.Warn(report.OverwrittenLabel, p.Child("matchExpressions").Index(i).Child("key"), advice, e.Key)
-		}
-	}
-}
-
-func releaseLabels() []string { return []string{"app.kubernetes.io/version", "chart", "helm.sh/chart"} }
-
-// namesRelease takes Helm's older key, "chart", only with a dotted version in its
-// value: some charts put just their name there.
-func namesRelease(key, value string) bool {
-	return slices.Contains(releaseLabels(), key) && (key != "chart" || strings.Contains(value, "."))
 }
 
 func adviseClaims(c *report.Collector, p *report.Path, claims []corev1.PersistentVolumeClaim) {

@@ -1,12 +1,14 @@
 package apps
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
@@ -15,13 +17,18 @@ import (
 // templateField is where each of them has its pod template.
 const templateField = "spec.template"
 
+// setMeta is the metadata of a ReplicaSet or a DaemonSet.
+func setMeta(on *feature.Set) meta.Kind {
+	return meta.Kind{Namespaced: true, Generations: true, FixedName: on.On(feature.SetNamesUnchecked)}
+}
+
 // validateReplicated checks the selector and the template of a Deployment or a ReplicaSet.
 func validateReplicated(c *report.Collector, host pod.Host, pods, old rules.Pods) {
 	spec := report.Root("spec")
 	if pods.Selector == nil {
 		c.Required(spec.Child("selector"), "give the labels by which the controller finds its pods")
 	}
-	if validateSelector(c, spec, pods) {
+	if validateSelector(c, spec, pods, nil) {
 		validateTemplate(c, host, pods, old)
 	} else {
 		c.Invalid(spec.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
@@ -29,12 +36,12 @@ func validateReplicated(c *report.Collector, host pod.Host, pods, old rules.Pods
 }
 
 // validateSelector holds a selector against the template, and reports whether it can be read.
-func validateSelector(c *report.Collector, spec *report.Path, pods rules.Pods) bool {
+func validateSelector(c *report.Collector, spec *report.Path, pods rules.Pods, old *metav1.LabelSelector) bool {
 	p, selector := spec.Child("selector"), pods.Selector
 	if selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
 		c.Invalid(p, field.OmitValueType{}, "an empty selector would take every pod in the namespace: give matchLabels")
 	}
-	return rules.TemplateSelector(c, spec, selector, pods.Template.Labels)
+	return rules.TemplateSelector(c, spec, selector, old, pods.Template.Labels)
 }
 
 func validateTemplate(c *report.Collector, host pod.Host, pods, old rules.Pods) {

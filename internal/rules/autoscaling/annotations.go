@@ -10,6 +10,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/report"
 )
 
 // The annotations in which a v1 carries the fields of a v2.
@@ -20,13 +21,39 @@ const (
 	conditionsAnnotation     = "autoscaling.alpha.kubernetes.io/conditions"
 )
 
+func annotation(key string) *report.Path {
+	return report.Root("metadata").Child("annotations").Key(key)
+}
+
+func dropAnnotations(m *metav1.ObjectMeta) {
+	for _, key := range []string{metricsAnnotation, behaviorAnnotation, currentMetricsAnnotation, conditionsAnnotation} {
+		delete(m.Annotations, key)
+	}
+}
+
 // annotated returns the value in an annotation. Like the server, it takes one that it cannot read for none.
 func annotated[T any](hpa *autoscalingv1.HorizontalPodAutoscaler, key string) T {
-	var value, none T
-	if text := []byte(hpa.Annotations[key]); quantity.HugeIn(text) || json.Unmarshal(text, &value) != nil {
-		return none
-	}
+	value, _ := parse[T](hpa.Annotations[key])
 	return value
+}
+
+func adviseUnreadable[T any](c *report.Collector, hpa *autoscalingv1.HorizontalPodAutoscaler, key string) {
+	if text, ok := hpa.Annotations[key]; ok {
+		if _, err := parse[T](text); err != nil {
+			c.Warn(report.DroppedField, annotation(key), "the server drops this without a word, as it cannot read it: mend it, or use autoscaling/v2 (%v)", err)
+		}
+	}
+}
+
+func parse[T any](text string) (T, error) {
+	var value, none T
+	if quantity.HugeIn([]byte(text)) {
+		return none, quantity.ErrHuge
+	}
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		return none, err
+	}
+	return value, nil
 }
 
 func annotate[T any](hpa *autoscalingv1.HorizontalPodAutoscaler, key string, value T) {
@@ -38,6 +65,22 @@ func annotateList[T any](hpa *autoscalingv1.HorizontalPodAutoscaler, key string,
 	if delete(hpa.Annotations, key); len(list) > 0 {
 		annotate(hpa, key, list)
 	}
+}
+
+// condition has a field that k8s.io/api lacks at our floor.
+type condition struct {
+	autoscalingv1.HorizontalPodAutoscalerCondition
+	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
+}
+
+func conditionsOf(on *feature.Set, hpa *autoscalingv1.HorizontalPodAutoscaler) []condition {
+	conditions := annotated[[]condition](hpa, conditionsAnnotation)
+	if !on.On(feature.Fields137) {
+		for i := range conditions {
+			conditions[i].ObservedGeneration = nil
+		}
+	}
+	return conditions
 }
 
 func behaviorOf(hpa *autoscalingv1.HorizontalPodAutoscaler) *autoscalingv2.HorizontalPodAutoscalerBehavior {

@@ -29,6 +29,10 @@ func Autoscaler() rules.Kind[*autoscalingv2.HorizontalPodAutoscaler] {
 		Status: &rules.Status[*autoscalingv2.HorizontalPodAutoscaler]{
 			Validate: func(c *report.Collector, hpa, _ *autoscalingv2.HorizontalPodAutoscaler) {
 				replicaCounts(c, hpa.Status.CurrentReplicas, hpa.Status.DesiredReplicas)
+				for i := range hpa.Status.Conditions {
+					p := report.Root("status").Child("conditions").Index(i).Child("observedGeneration")
+					rules.NilOrNotNegative(c, p, report.Newer[int64](c, p))
+				}
 			},
 		},
 	}
@@ -49,14 +53,16 @@ func specOf(hpa *autoscalingv2.HorizontalPodAutoscaler) *autoscalingv2.Horizonta
 // defaultUtilization is the share of its CPU request that a pod is held to if there is no metric.
 const defaultUtilization = 80
 
-func defaultAutoscaler(_ *feature.Set, hpa *autoscalingv2.HorizontalPodAutoscaler) {
+func defaultAutoscaler(on *feature.Set, hpa *autoscalingv2.HorizontalPodAutoscaler) {
 	rules.FillPointer(&hpa.Spec.MinReplicas, 1)
 	if len(hpa.Spec.Metrics) == 0 {
 		hpa.Spec.Metrics = []autoscalingv2.MetricSpec{cpuMetric(defaultUtilization)}
 	}
 	defaultBehavior(hpa.Spec.Behavior)
-	for _, key := range []string{metricsAnnotation, behaviorAnnotation, currentMetricsAnnotation, conditionsAnnotation} {
-		delete(hpa.Annotations, key)
+	dropAnnotations(&hpa.ObjectMeta)
+	if on.On(feature.ToleranceAnnotationsDropped) {
+		delete(hpa.Annotations, "autoscaling.alpha.kubernetes.io/scale-up-tolerance")
+		delete(hpa.Annotations, "autoscaling.alpha.kubernetes.io/scale-down-tolerance")
 	}
 	if len(hpa.Status.CurrentMetrics) == 0 {
 		hpa.Status.CurrentMetrics = nil // the store does not tell the two apart, and JSON does
@@ -103,8 +109,13 @@ func replicaRange(c *report.Collector, p *report.Path, spec, old *autoscalingv2.
 	} else if least < 1 {
 		c.Invalid(p.Child("minReplicas"), least, "use 1 or more: 0 takes the feature gate %s", feature.HPAScaleToZero.Name())
 	}
-	if most < max(least, 1) {
-		c.Invalid(p.Child("maxReplicas"), most, "use %d or more, and no less than minReplicas", max(least, 1))
+	if most == 0 && c.On(feature.MaxReplicasRequired) {
+		c.Required(p.Child("maxReplicas"), "give the greatest number of pods")
+	} else if most < 1 {
+		c.Invalid(p.Child("maxReplicas"), most, "give the greatest number of pods, 1 or more")
+	}
+	if most < least {
+		c.Invalid(p.Child("maxReplicas"), most, "use at least minReplicas, %d", least)
 	}
 }
 

@@ -1,12 +1,10 @@
 package autoscaling
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	corev1 "k8s.io/api/core/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
@@ -23,6 +21,8 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 		Meta:    autoscalerMeta,
 		Default: defaultV1,
 		Prepare: func(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
+			adviseUnreadable[[]autoscalingv1.MetricSpec](c, hpa, metricsAnnotation)
+			adviseUnreadable[autoscalingv2.HorizontalPodAutoscalerBehavior](c, hpa, behaviorAnnotation)
 			keepAnnotations(hpa, old, currentMetricsAnnotation, conditionsAnnotation)
 			prepareBehavior(c, hpa, old)
 		},
@@ -33,7 +33,7 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 			}
 		},
 		NewGeneration: func(hpa, old *autoscalingv1.HorizontalPodAutoscaler) bool {
-			return !quantity.DeepEqual(specAsV2(hpa), specAsV2(old))
+			return !quantity.DeepEqual(specAsV2(&feature.Set{}, hpa), specAsV2(&feature.Set{}, old))
 		},
 		Status: &rules.Status[*autoscalingv1.HorizontalPodAutoscaler]{
 			Prepare: func(_ *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
@@ -41,6 +41,10 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 			},
 			Validate: func(c *report.Collector, hpa, _ *autoscalingv1.HorizontalPodAutoscaler) {
 				replicaCounts(c, hpa.Status.CurrentReplicas, hpa.Status.DesiredReplicas)
+				for i, condition := range conditionsOf(&c.Features, hpa) {
+					at := annotation(conditionsAnnotation).ReportedAt(report.Root("status").Child("conditions").Index(i).Child("observedGeneration"))
+					rules.NilOrNotNegative(c, at, condition.ObservedGeneration)
+				}
 			},
 		},
 	}
@@ -65,26 +69,25 @@ func keepAnnotations(hpa, old *autoscalingv1.HorizontalPodAutoscaler, keys ...st
 
 func prepareBehavior(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
 	behavior := behaviorOf(hpa)
-	dropTolerances(c, report.Root("metadata").Child("annotations").Key(behaviorAnnotation), behavior, specAsV2(old).Behavior)
+	dropTolerances(c, annotation(behaviorAnnotation), behavior, specAsV2(&c.Features, old).Behavior)
 	setBehavior(&c.Features, hpa, behavior)
 }
 
 func validateV1(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
-	before, spec := len(c.Errors), specAsV2(hpa)
-	validateSpec(c, spec, specAsV2(old))
+	before, spec := len(c.Errors), specAsV2(&c.Features, hpa)
+	validateSpec(c, spec, specAsV2(&c.Features, old))
 	if !c.ObjectPaths {
 		return
 	}
-	annotations := report.Root("metadata").Child("annotations")
 	cpu := report.Root("spec").Child("metrics").Index(len(spec.Metrics) - 1).String()
 	for _, err := range c.Errors[before:] {
 		switch {
 		case hpa.Spec.TargetCPUUtilizationPercentage != nil && strings.HasPrefix(err.Field, cpu):
 			err.Field = "spec.targetCPUUtilizationPercentage"
 		case strings.HasPrefix(err.Field, "spec.metrics["):
-			err.Field, err.Detail = annotations.Key(metricsAnnotation).String(), "as "+err.Field+" of a v2: "+err.Detail
+			err.Field, err.Detail = annotation(metricsAnnotation).String(), "as "+err.Field+" of a v2: "+err.Detail
 		case strings.HasPrefix(err.Field, "spec.behavior"):
-			err.Field, err.Detail = annotations.Key(behaviorAnnotation).String(), "as "+err.Field+" of a v2: "+err.Detail
+			err.Field, err.Detail = annotation(behaviorAnnotation).String(), "as "+err.Field+" of a v2: "+err.Detail
 		case err.Field == "spec.metrics":
 			err.Field = "spec.minReplicas"
 		}
@@ -93,39 +96,9 @@ func validateV1(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutosc
 
 // readBack makes of hpa what comes out of a store that holds it as a v2.
 func readBack(on *feature.Set, hpa *autoscalingv1.HorizontalPodAutoscaler) {
-	metrics := annotated[[]autoscalingv1.MetricSpec](hpa, metricsAnnotation)
-	if first := slices.IndexFunc(metrics, isCPUUtilization); first >= 0 {
-		hpa.Spec.TargetCPUUtilizationPercentage = metrics[first].Resource.TargetAverageUtilization
-	}
-	annotateList(hpa, metricsAnnotation, slices.DeleteFunc(metrics, isCPUUtilization))
-
-	behavior := behaviorOf(hpa)
-	defaultBehavior(behavior)
-	setBehavior(on, hpa, behavior)
-
-	readBackCurrentMetrics(hpa)
-	annotateList(hpa, conditionsAnnotation, annotated[[]autoscalingv1.HorizontalPodAutoscalerCondition](hpa, conditionsAnnotation))
-}
-
-func isCPUUtilization(m autoscalingv1.MetricSpec) bool {
-	return m.Type == autoscalingv1.ResourceMetricSourceType && m.Resource != nil && m.Resource.Name == corev1.ResourceCPU && m.Resource.TargetAverageUtilization != nil
-}
-
-// readBackCurrentMetrics makes the field and the annotation agree. The annotation wins.
-func readBackCurrentMetrics(hpa *autoscalingv1.HorizontalPodAutoscaler) {
-	cpu := &hpa.Status.CurrentCPUUtilizationPercentage
-	current := annotated[[]autoscalingv1.MetricStatus](hpa, currentMetricsAnnotation)
-	if current == nil && *cpu != nil {
-		current = []autoscalingv1.MetricStatus{{
-			Type:     autoscalingv1.ResourceMetricSourceType,
-			Resource: &autoscalingv1.ResourceMetricStatus{Name: corev1.ResourceCPU, CurrentAverageUtilization: *cpu},
-		}}
-	}
-	*cpu = nil
-	for _, m := range current {
-		if m.Type == autoscalingv1.ResourceMetricSourceType && m.Resource != nil && m.Resource.Name == corev1.ResourceCPU {
-			*cpu = cmp.Or(m.Resource.CurrentAverageUtilization, *cpu)
-		}
-	}
-	annotateList(hpa, currentMetricsAnnotation, current)
+	conditions := conditionsOf(on, hpa)
+	stored := ToV2(on, hpa)
+	defaultAutoscaler(on, stored)
+	*hpa = *ToV1(on, stored)
+	annotateList(hpa, conditionsAnnotation, conditions)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 func needsNoPods(m autoscalingv2.MetricSpec) bool {
@@ -85,7 +86,7 @@ func podsMetric(c *report.Collector, p *report.Path, m *autoscalingv2.PodsMetric
 
 func containerMetric(c *report.Collector, p *report.Path, m *autoscalingv2.ContainerResourceMetricSource) {
 	if c.Present(p.Child("name"), string(m.Name), `a resource, such as "cpu"`) {
-		c.QualifiedName(p.Child("name"), string(m.Name))
+		pod.ResourceName(c, p.Child("name"), m.Name)
 	}
 	if c.Present(p.Child("container"), m.Container, "the container's name") {
 		c.DNSLabel(p.Child("container"), m.Container)

@@ -23,7 +23,9 @@ func CronJob() rules.Kind[*batchv1.CronJob] {
 		Validate: validateCronJob,
 		Warn:     warnCronJob,
 		Pods:     cronPods,
-		Status:   &rules.Status[*batchv1.CronJob]{},
+		Status: &rules.Status[*batchv1.CronJob]{
+			Meta: meta.Kind{Namespaced: true, FixedName: true, BareFinalizersOnUpdate: true}.Always,
+		},
 	}
 }
 
@@ -46,7 +48,10 @@ func defaultCronJob(on *feature.Set, cron *batchv1.CronJob) {
 	rules.FillPointer(&spec.Suspend, false)
 	rules.FillPointer(&spec.SuccessfulJobsHistoryLimit, 3)
 	rules.FillPointer(&spec.FailedJobsHistoryLimit, 1)
-	defaultJobTemplate(on, &spec.JobTemplate.Spec)
+	if on.On(feature.CronConditionDefault) {
+		defaultFailurePolicy(spec.JobTemplate.Spec.PodFailurePolicy)
+	}
+	readJobSpec(on, &spec.JobTemplate.Spec)
 }
 
 func validateCronJob(c *report.Collector, cron, old *batchv1.CronJob) {
@@ -81,7 +86,7 @@ func warnCronJob(c *report.Collector, cron, old *batchv1.CronJob) {
 	if old == nil {
 		rules.WarnHostName(c, &cron.ObjectMeta)
 	} else if hasZone(cron.Spec.Schedule) {
-		c.Warn(report.ZoneInSchedule, p.Child("schedule"), "a new CronJob could not have a time zone here: move it to spec.timeZone")
+		c.Warn(report.ZoneInSchedule, p.Child("schedule").ReportedAt(nil), "a new CronJob could not have a time zone in spec.schedule: move it to spec.timeZone")
 	}
 	warnJobSpec(c, p.Child("jobTemplate").Child("spec"), &template.Spec, old == nil || rules.SpecChanged(c, &cron.Spec, &old.Spec))
 

@@ -6,6 +6,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
@@ -16,7 +17,9 @@ import (
 // Job returns the rules of that kind.
 func Job() rules.Kind[*batchv1.Job] {
 	return rules.Kind[*batchv1.Job]{
-		Meta:     meta.Kind{Namespaced: true, Generations: true}.Always,
+		Meta: func(on *feature.Set) meta.Kind {
+			return meta.Kind{Namespaced: true, Generations: true, FixedName: on.On(feature.JobIdentityUnchecked)}
+		},
 		Default:  defaultJob,
 		Prepare:  prepareJob,
 		Validate: validateJob,
@@ -24,26 +27,31 @@ func Job() rules.Kind[*batchv1.Job] {
 		Store:    storeJob,
 		Identify: identifyJob,
 		Inherit:  inheritJob,
-		Pods: func(job *batchv1.Job) rules.Pods {
-			return rules.Pods{Field: "spec.template", Template: &job.Spec.Template, Selector: job.Spec.Selector}
-		},
-		Status: &rules.Status[*batchv1.Job]{Validate: validateJobStatus},
+		Pods:     jobPods,
+		Status:   &rules.Status[*batchv1.Job]{Validate: validateJobStatus},
 	}
+}
+
+func jobPods(job *batchv1.Job) rules.Pods {
+	if job == nil {
+		return rules.Pods{}
+	}
+	return rules.Pods{Field: "spec.template", Template: &job.Spec.Template, Selector: job.Spec.Selector}
 }
 
 func validateJob(c *report.Collector, job, old *batchv1.Job) {
 	p, spec := report.Root("spec"), &job.Spec
-	if old == nil {
-		jobSpec(c, p, spec, nil)
-	} else {
-		jobSpec(c, p, spec, &old.Spec.Template)
+	jobSpec(c, p, spec, jobPods(old).Template)
+	if old != nil {
 		updatedJobSpec(c, p, spec, old)
 	}
 	if spec.Selector == nil {
 		c.Required(p.Child("selector"), "with manualSelector, or on an update, give the labels by which the Job finds its pods")
 	}
-	rules.TemplateSelector(c, p, spec.Selector, spec.Template.Labels)
-	generatedSelector(c, p, job, old)
+	readable := rules.TemplateSelector(c, p, spec.Selector, jobPods(old).Selector, spec.Template.Labels)
+	if old == nil || !c.On(feature.JobIdentityUnchecked) {
+		generatedSelector(c, p, job, old, readable)
+	}
 
 	if !indexedHostNames(job) {
 		c.Invalid(report.Root("metadata").Odd(meta.NameField(&job.ObjectMeta)), meta.Name(&job.ObjectMeta),

@@ -33,7 +33,8 @@ func defaultJob(on *feature.Set, job *batchv1.Job) {
 		}
 		rules.FillPointer(&spec.PodReplacementPolicy, batchv1.TerminatingOrFailed)
 	}
-	defaultJobTemplate(on, spec)
+	defaultFailurePolicy(spec.PodFailurePolicy)
+	readJobSpec(on, spec)
 
 	if len(job.Labels) == 0 && spec.Template.Labels != nil {
 		// One map until the Job is stored, so that it gets the generated labels too.
@@ -41,17 +42,21 @@ func defaultJob(on *feature.Set, job *batchv1.Job) {
 	}
 }
 
-// defaultJobTemplate fills in the part of a Job's defaults that a CronJob's template gets too.
-func defaultJobTemplate(on *feature.Set, spec *batchv1.JobSpec) {
-	if policy := spec.PodFailurePolicy; policy != nil {
-		if len(policy.Rules) == 0 {
-			policy.Rules = nil // the store does not tell the two apart, and JSON does
+func defaultFailurePolicy(policy *batchv1.PodFailurePolicy) {
+	if policy == nil {
+		return
+	}
+	for _, rule := range policy.Rules {
+		for i := range rule.OnPodConditions {
+			rules.Fill(&rule.OnPodConditions[i].Status, corev1.ConditionTrue)
 		}
-		for _, rule := range policy.Rules {
-			for i := range rule.OnPodConditions {
-				rules.Fill(&rule.OnPodConditions[i].Status, corev1.ConditionTrue)
-			}
-		}
+	}
+}
+
+// readJobSpec is the part of a Job's defaults that a CronJob's template gets too.
+func readJobSpec(on *feature.Set, spec *batchv1.JobSpec) {
+	if policy := spec.PodFailurePolicy; policy != nil && len(policy.Rules) == 0 {
+		policy.Rules = nil // the store does not tell the two apart, and JSON does
 	}
 	pod.Read(on, &spec.Template)
 }
@@ -60,32 +65,37 @@ func prepareJob(c *report.Collector, job, old *batchv1.Job) {
 	p := report.Root("spec")
 	if old == nil {
 		generateSelector(job)
+		dropFromNewJob(c, p, &job.Spec)
 		dropClosedFields(c, p, &job.Spec, &batchv1.JobSpec{})
-		pod.Prepare(c, p.Child("template"), &job.Spec.Template, nil)
 	} else {
 		dropClosedFields(c, p, &job.Spec, &old.Spec)
-		pod.Prepare(c, p.Child("template"), &job.Spec.Template, &old.Spec.Template)
 	}
+	pod.Prepare(c, p.Child("template"), &job.Spec.Template, jobPods(old).Template)
 }
 
 func dropClosedFields(c *report.Collector, p *report.Path, spec, old *batchv1.JobSpec) {
-	rules.DropClosed(c, p.Child("managedBy"), feature.JobManagedBy, &spec.ManagedBy, old.ManagedBy)
 	rules.DropClosed(c, p.Child("successPolicy"), feature.JobSuccessPolicy, &spec.SuccessPolicy, old.SuccessPolicy)
 	rules.DropClosed(c, p.Child("podReplacementPolicy"), feature.JobPodReplacementPolicy, &spec.PodReplacementPolicy, old.PodReplacementPolicy)
 	rules.DropClosed(c, p.Child("backoffLimitPerIndex"), feature.JobBackoffLimitPerIndex, &spec.BackoffLimitPerIndex, old.BackoffLimitPerIndex)
 	rules.DropClosed(c, p.Child("maxFailedIndexes"), feature.JobBackoffLimitPerIndex, &spec.MaxFailedIndexes, old.MaxFailedIndexes)
+}
 
-	if policy := spec.PodFailurePolicy; policy != nil && !c.On(feature.JobBackoffLimitPerIndex) && old.BackoffLimitPerIndex == nil {
-		failsIndex := func(rule batchv1.PodFailurePolicyRule) bool {
-			return rule.Action == batchv1.PodFailurePolicyActionFailIndex
-		}
-		for i, rule := range policy.Rules {
-			if failsIndex(rule) {
-				c.WarnDropped(p.Child("podFailurePolicy").Child("rules").Index(i), feature.JobBackoffLimitPerIndex)
-			}
-		}
-		policy.Rules = slices.DeleteFunc(policy.Rules, failsIndex)
+// dropFromNewJob drops what closed gates guard, and an update refuses as a change instead.
+func dropFromNewJob(c *report.Collector, p *report.Path, spec *batchv1.JobSpec) {
+	rules.DropClosed(c, p.Child("managedBy"), feature.JobManagedBy, &spec.ManagedBy, nil)
+	policy := spec.PodFailurePolicy
+	if policy == nil || c.On(feature.JobBackoffLimitPerIndex) {
+		return
 	}
+	failsIndex := func(rule batchv1.PodFailurePolicyRule) bool {
+		return rule.Action == batchv1.PodFailurePolicyActionFailIndex
+	}
+	for i, rule := range policy.Rules {
+		if failsIndex(rule) {
+			c.WarnDropped(p.Child("podFailurePolicy").Child("rules").Index(i), feature.JobBackoffLimitPerIndex)
+		}
+	}
+	policy.Rules = slices.DeleteFunc(policy.Rules, failsIndex)
 }
 
 func storeJob(c *report.Collector, job, old *batchv1.Job) {

@@ -19,14 +19,8 @@ const (
 	maxIndexesText = 64 << 10
 )
 
-func atMost(c *report.Collector, p *report.Path, count, limit int) {
-	if count > limit {
-		c.Error(field.ErrorTypeTooMany, p, count, "keep at most %d entries", limit)
-	}
-}
-
 func failurePolicy(c *report.Collector, p *report.Path, spec *batchv1.JobSpec) {
-	atMost(c, p.Child("rules"), len(spec.PodFailurePolicy.Rules), maxRules)
+	rules.AtMost(c, p.Child("rules"), len(spec.PodFailurePolicy.Rules), maxRules)
 	for i, rule := range spec.PodFailurePolicy.Rules {
 		p := p.Child("rules").Index(i)
 		report.RequiredOneOf(c, p.Child("action"), rule.Action, batchv1.PodFailurePolicyActionFailJob,
@@ -40,7 +34,7 @@ func failurePolicy(c *report.Collector, p *report.Path, spec *batchv1.JobSpec) {
 		if rule.OnExitCodes != nil {
 			onExitCodes(c, p.Child("onExitCodes"), rule.OnExitCodes, &spec.Template.Spec)
 		}
-		atMost(c, p.Child("onPodConditions"), len(rule.OnPodConditions), maxRules)
+		rules.AtMost(c, p.Child("onPodConditions"), len(rule.OnPodConditions), maxRules)
 		for j, condition := range rule.OnPodConditions {
 			p := p.Child("onPodConditions").Index(j)
 			c.QualifiedName(p.Child("type"), string(condition.Type))
@@ -59,7 +53,7 @@ func onExitCodes(c *report.Collector, p *report.Path, on *batchv1.PodFailurePoli
 	if len(on.Values) == 0 {
 		c.Invalid(values, field.OmitValueType{}, "give at least one exit code")
 	}
-	atMost(c, values, len(on.Values), maxExitCodes)
+	rules.AtMost(c, values, len(on.Values), maxExitCodes)
 	if !slices.IsSorted(on.Values) {
 		c.Invalid(values, field.OmitValueType{}, "list the exit codes in rising order")
 	}
@@ -83,7 +77,7 @@ func successPolicy(c *report.Collector, p *report.Path, spec *batchv1.JobSpec) {
 	if len(spec.SuccessPolicy.Rules) == 0 {
 		c.Required(p.Child("rules"), "give at least one rule, or remove successPolicy")
 	}
-	atMost(c, p.Child("rules"), len(spec.SuccessPolicy.Rules), maxRules)
+	rules.AtMost(c, p.Child("rules"), len(spec.SuccessPolicy.Rules), maxRules)
 	for i, rule := range spec.SuccessPolicy.Rules {
 		successRule(c, p.Child("rules").Index(i), rule, ptr.Deref(spec.Completions, 0))
 	}

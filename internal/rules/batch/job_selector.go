@@ -1,8 +1,6 @@
 package batch
 
 import (
-	"cmp"
-
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -46,14 +44,14 @@ func generateSelector(job *batchv1.Job) {
 }
 
 // generatedSelector requires the labels that the server gives, and a selector that asks for no others.
-func generatedSelector(c *report.Collector, p *report.Path, job, old *batchv1.Job) {
+func generatedSelector(c *report.Collector, p *report.Path, job, old *batchv1.Job, readable bool) {
 	selector := job.Spec.Selector
 	if !generatesSelector(&job.Spec) || selector == nil {
 		return
 	}
 	name, uid, prefixed := meta.Name(&job.ObjectMeta), freshUID, true
 	if old != nil {
-		uid = cmp.Or(string(job.UID), uidOf(old))
+		uid = uidOf(old)
 		// A Job from before 1.27 has only the labels without a prefix.
 		prefixed = metav1.HasLabel(old.Spec.Template.ObjectMeta, batchv1.JobNameLabel) && metav1.HasLabel(old.Spec.Template.ObjectMeta, batchv1.ControllerUidLabel)
 	}
@@ -66,7 +64,7 @@ func generatedSelector(c *report.Collector, p *report.Path, job, old *batchv1.Jo
 		generatedLabel(c, at, labels, batchv1.ControllerUidLabel, uid, "uid")
 		want[batchv1.JobNameLabel], want[batchv1.ControllerUidLabel] = name, uid
 	}
-	if !meta.Selects(selector, want) && readable(c, selector) {
+	if readable && !meta.Selects(selector, want) {
 		c.Invalid(p.Child("selector"), field.OmitValueType{}, "the server makes a Job's selector: leave it to the server, or set manualSelector to true")
 	}
 }
@@ -79,16 +77,10 @@ func generatedLabel(c *report.Collector, p *report.Path, labels map[string]strin
 	}
 }
 
-func readable(c *report.Collector, selector *metav1.LabelSelector) bool {
-	scratch := c.Scratch()
-	meta.Selector(&scratch, nil, selector)
-	return len(scratch.Errors) == 0
-}
-
-// uidOf returns the uid of a stored Job, which its labels tell if its metadata does not.
+// uidOf returns the uid of a stored Job. The label comes first, as a caller's copy may lack the uid.
 func uidOf(job *batchv1.Job) string {
-	if job.UID == "" && generatesSelector(&job.Spec) {
-		return job.Spec.Template.Labels[legacyUIDLabel]
+	if uid, ok := job.Spec.Template.Labels[legacyUIDLabel]; ok && generatesSelector(&job.Spec) {
+		return uid
 	}
 	return string(job.UID)
 }
@@ -113,10 +105,11 @@ func inheritJob(desired, live *batchv1.Job) {
 	if !generatesSelector(&desired.Spec) || !generatesSelector(&live.Spec) {
 		return
 	}
-	if selector := live.Spec.Selector; selector != nil {
-		rules.FillPointer(&desired.Spec.Selector, metav1.LabelSelector{})
-		meta.Inherit(&desired.Spec.Selector.MatchLabels, selector.MatchLabels, batchv1.ControllerUidLabel, legacyUIDLabel)
+	if live.Spec.Selector == nil { // it is an earlier manifest, which no server has seen
+		generateSelector(live)
 	}
+	rules.FillPointer(&desired.Spec.Selector, metav1.LabelSelector{})
+	meta.Inherit(&desired.Spec.Selector.MatchLabels, live.Spec.Selector.MatchLabels, batchv1.ControllerUidLabel, legacyUIDLabel)
 	generated := []string{batchv1.JobNameLabel, legacyNameLabel, batchv1.ControllerUidLabel, legacyUIDLabel}
 	meta.Inherit(&desired.Spec.Template.Labels, live.Spec.Template.Labels, generated...)
 	if len(desired.Labels) > 0 { // otherwise it gets all the template's

@@ -40,12 +40,16 @@ func jobSpec(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, oldTemp
 		managedBy(c, p.Child("managedBy"), *spec.ManagedBy)
 	}
 
-	report.NilOrOneOf(c, p.Child("completionMode"), spec.CompletionMode, batchv1.NonIndexedCompletion, batchv1.IndexedCompletion)
-	if indexed(spec) {
+	switch mode := ptr.Deref(spec.CompletionMode, batchv1.NonIndexedCompletion); mode {
+	case batchv1.IndexedCompletion:
 		indexedSpec(c, p, spec)
-	} else {
+	case batchv1.NonIndexedCompletion:
 		onlyIndexed(c, p.Child("backoffLimitPerIndex"), spec.BackoffLimitPerIndex)
 		onlyIndexed(c, p.Child("maxFailedIndexes"), spec.MaxFailedIndexes)
+	default:
+		report.OneOf(c, p.Child("completionMode"), mode, batchv1.NonIndexedCompletion, batchv1.IndexedCompletion)
+	}
+	if !indexed(spec) {
 		onlyIndexed(c, p.Child("successPolicy"), spec.SuccessPolicy)
 	}
 
@@ -58,6 +62,7 @@ func jobSpec(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, oldTemp
 		}
 	}
 
+	scheduling(c, p, spec, oldTemplate != nil)
 	pod.Validate(c, p.Child("template"), pod.Host{}, &spec.Template, oldTemplate)
 	restartPolicy(c, p.Child("template").Child("spec").Child("restartPolicy"), spec)
 }

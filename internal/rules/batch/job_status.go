@@ -31,9 +31,11 @@ func outcomeOf(status *batchv1.JobStatus) outcome {
 }
 
 func holds(status *batchv1.JobStatus, condition batchv1.JobConditionType) bool {
-	return slices.ContainsFunc(status.Conditions, func(c batchv1.JobCondition) bool {
-		return c.Type == condition && c.Status == corev1.ConditionTrue
-	})
+	return says(status, condition, corev1.ConditionTrue)
+}
+
+func says(status *batchv1.JobStatus, condition batchv1.JobConditionType, value corev1.ConditionStatus) bool {
+	return slices.ContainsFunc(status.Conditions, func(c batchv1.JobCondition) bool { return c.Type == condition && c.Status == value })
 }
 
 func (o outcome) finished() bool { return o.complete || o.failed }
@@ -56,7 +58,8 @@ func validateJobStatus(c *report.Collector, job, old *batchv1.Job) {
 	if c.On(feature.JobManagedBy) {
 		u.conditions(p.Child("conditions"))
 		u.progress(p)
-		u.times(p)
+		u.startTime(p.Child("startTime"))
+		u.completionTime(p.Child("completionTime"))
 		u.leftovers(p)
 		u.indexLists(p)
 	}
@@ -77,7 +80,9 @@ func (u *statusUpdate) counts(p *report.Path) {
 
 func (u *statusUpdate) distinctPods(p *report.Path, uids []types.UID, seen map[types.UID]bool) {
 	for i, uid := range uids {
-		if u.Present(p.Index(i), string(uid), "a pod's uid") && seen[uid] {
+		if uid == "" {
+			u.Invalid(p.Index(i), "", "give a pod's uid")
+		} else if seen[uid] {
 			u.Duplicate(p.Index(i), string(uid), "list each pod once")
 		}
 		seen[uid] = true
@@ -124,27 +129,34 @@ func (u *statusUpdate) progress(p *report.Path) {
 	}
 }
 
-func (u *statusUpdate) times(p *report.Path) {
-	start, end := u.status.StartTime, u.status.CompletionTime
-	newStart, newEnd := !start.Equal(u.old.StartTime), !end.Equal(u.old.CompletionTime)
-	suspended := ptr.Deref(u.spec.Suspend, false)
-	if newStart && u.old.StartTime != nil && !suspended {
-		u.Required(p.Child("startTime"), "this changes only while the Job is suspended: keep %s", u.old.StartTime.UTC().Format(time.RFC3339))
+func (u *statusUpdate) startTime(p *report.Path) {
+	start, was, suspended := u.status.StartTime, u.old.StartTime, *u.spec.Suspend
+	resumed := u.On(feature.ResumedJobRestarts) && holds(u.old, batchv1.JobSuspended) && says(u.status, batchv1.JobSuspended, corev1.ConditionFalse)
+	if was != nil && !start.Equal(was) && !suspended && !resumed {
+		kind := field.ErrorTypeRequired
+		if u.On(feature.JobStartTimeInvalid) {
+			kind = field.ErrorTypeInvalid
+		}
+		u.Error(kind, p, field.OmitValueType{}, "this changes only while the Job is suspended: keep %s", was.UTC().Format(time.RFC3339))
 	}
-	if start == nil && u.now.finished() && (newStart || !u.was.finished()) {
-		u.Required(p.Child("startTime"), "give the time at which the finished Job started")
+	neverRan := u.On(feature.EmptyJobNeedsNoStart) && suspended && ptr.Deref(u.spec.Completions, 1) == 0
+	if start == nil && u.now.finished() && (was != nil || !u.was.finished()) && !neverRan {
+		u.Required(p, "give the time at which the finished Job started")
 	}
+}
 
-	at := p.Child("completionTime")
-	if newEnd || u.now.complete != u.was.complete {
-		u.refuseIf(end != nil && !u.now.complete, at, "only a Job that is Complete has this: remove it")
+func (u *statusUpdate) completionTime(p *report.Path) {
+	start, end, was := u.status.StartTime, u.status.CompletionTime, u.old.CompletionTime
+	changed := !end.Equal(was)
+	if changed || u.now.complete != u.was.complete {
+		u.refuseIf(end != nil && !u.now.complete, p, "only a Job that is Complete has this: remove it")
 		if end == nil && u.now.complete {
-			u.Required(at, "give the time at which the Job became Complete")
+			u.Required(p, "give the time at which the Job became Complete")
 		}
 	}
-	u.refuseIf((newStart || newEnd) && end.Before(start), at, "a Job cannot end before its startTime: correct one of the two")
-	if newEnd && u.old.CompletionTime != nil {
-		u.Invalid(at, field.OmitValueType{}, "cannot change once it is set: keep %s", u.old.CompletionTime.UTC().Format(time.RFC3339))
+	u.refuseIf((changed || !start.Equal(u.old.StartTime)) && end.Before(start), p, "a Job cannot end before its startTime: correct one of the two")
+	if changed && end != nil && was != nil {
+		u.Invalid(p, field.OmitValueType{}, "cannot change once it is set: keep %s", was.UTC().Format(time.RFC3339))
 	}
 }
 

@@ -1,10 +1,13 @@
 package batch
 
 import (
+	"slices"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -13,12 +16,13 @@ func updatedJobSpec(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, 
 	was := &old.Spec
 	updatedCompletions(c, p.Child("completions"), spec, was)
 	rules.Immutable(c, p.Child("selector"), spec.Selector, was.Selector)
-	rules.Immutable(c, p.Child("template"), fixedTemplate(&spec.Template, old), &was.Template)
+	updatedTemplate(c, p.Child("template"), &spec.Template, old)
 	rules.Immutable(c, p.Child("completionMode"), spec.CompletionMode, was.CompletionMode)
 	rules.Immutable(c, p.Child("podFailurePolicy"), spec.PodFailurePolicy, was.PodFailurePolicy)
 	rules.Immutable(c, p.Child("successPolicy"), spec.SuccessPolicy, was.SuccessPolicy)
 	rules.Immutable(c, p.Child("backoffLimitPerIndex"), spec.BackoffLimitPerIndex, was.BackoffLimitPerIndex)
 	rules.Immutable(c, p.Child("managedBy"), spec.ManagedBy, was.ManagedBy)
+	keepsGroupPolicy(c, p.Child("scheduling"))
 }
 
 // updatedCompletions lets an indexed Job grow and shrink, as long as all its indexes run at once.
@@ -33,17 +37,37 @@ func updatedCompletions(c *report.Collector, p *report.Path, spec, old *batchv1.
 	}
 }
 
-// fixedTemplate returns template with the old value in each field that may change.
-func fixedTemplate(template *corev1.PodTemplateSpec, old *batchv1.Job) *corev1.PodTemplateSpec {
-	if !ptr.Deref(old.Spec.Suspend, false) || old.Status.StartTime != nil {
-		return template
+// updatedTemplate lets a queue decide where the pods of a suspended Job go, and how large they are.
+func updatedTemplate(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, old *batchv1.Job) {
+	suspended, unstarted := *old.Spec.Suspend, old.Status.StartTime == nil
+	idle := suspended && old.Status.Active == 0 && (unstarted || holds(&old.Status, batchv1.JobSuspended))
+	movable := suspended && unstarted
+	if c.On(feature.MutableSchedulingDirectivesForSuspendedJobs) {
+		movable = idle
 	}
-	// A queue may still decide where the pods of a Job that has never run will go.
+
+	// fixed has the old value in each field that may change.
 	fixed, was := *template, &old.Spec.Template
-	fixed.Labels, fixed.Annotations = was.Labels, was.Annotations
-	fixed.Spec.NodeSelector, fixed.Spec.Tolerations, fixed.Spec.SchedulingGates = was.Spec.NodeSelector, was.Spec.Tolerations, was.Spec.SchedulingGates
-	fixed.Spec.Affinity = withOldNodeAffinity(fixed.Spec.Affinity, was.Spec.Affinity)
-	return &fixed
+	if movable {
+		fixed.Labels, fixed.Annotations = was.Labels, was.Annotations
+		fixed.Spec.NodeSelector, fixed.Spec.Tolerations, fixed.Spec.SchedulingGates = was.Spec.NodeSelector, was.Spec.Tolerations, was.Spec.SchedulingGates
+		fixed.Spec.Affinity = withOldNodeAffinity(fixed.Spec.Affinity, was.Spec.Affinity)
+	}
+	if idle && c.On(feature.MutablePodResourcesForSuspendedJobs) {
+		fixed.Spec.Containers = withOldResources(fixed.Spec.Containers, was.Spec.Containers)
+		fixed.Spec.InitContainers = withOldResources(fixed.Spec.InitContainers, was.Spec.InitContainers)
+		rules.Immutable(c, p.Child("spec"), &fixed.Spec, &was.Spec) // the server then leaves the metadata free
+	} else {
+		rules.Immutable(c, p, &fixed, was)
+	}
+}
+
+func withOldResources(containers, old []corev1.Container) []corev1.Container {
+	containers = slices.Clone(containers)
+	for i := range min(len(containers), len(old)) {
+		containers[i].Resources = old[i].Resources
+	}
+	return containers
 }
 
 func withOldNodeAffinity(affinity, old *corev1.Affinity) *corev1.Affinity {

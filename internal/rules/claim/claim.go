@@ -42,10 +42,15 @@ func Metadata(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	meta.Finalizers(c, p.Child("finalizers"), m.Finalizers)
 }
 
-// Spec checks the spec of a claim.
+// Spec checks the spec of a new claim.
 func Spec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
+	UpdatedSpec(c, p, spec, &corev1.PersistentVolumeClaimSpec{})
+}
+
+// UpdatedSpec is [Spec], but spares the faults that old has from an earlier release.
+func UpdatedSpec(c *report.Collector, p *report.Path, spec, old *corev1.PersistentVolumeClaimSpec) {
 	accessModes(c, p.Child("accessModes"), spec.AccessModes)
-	meta.Selector(c, p.Child("selector"), spec.Selector)
+	meta.UpdatedSelector(c, p.Child("selector"), spec.Selector, old.Selector)
 	storage(c, p.Child("resources").Odd(report.ClaimStorage), spec.Resources.Requests)
 	report.NilOrOneOf(c, p.Child("volumeMode"), spec.VolumeMode, corev1.PersistentVolumeFilesystem, corev1.PersistentVolumeBlock)
 	if class := ptr.Deref(spec.StorageClassName, ""); class != "" {
@@ -54,7 +59,7 @@ func Spec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClai
 	if class := ptr.Deref(spec.VolumeAttributesClassName, ""); class != "" {
 		c.DNSSubdomain(p.Child("volumeAttributesClassName"), class)
 	}
-	dataSources(c, p, spec.DataSource, spec.DataSourceRef)
+	dataSources(c, p, spec.DataSource, spec.DataSourceRef, namesGroup(old))
 }
 
 func accessModes(c *report.Collector, p *report.Path, modes []corev1.PersistentVolumeAccessMode) {

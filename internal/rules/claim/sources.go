@@ -47,14 +47,14 @@ func mirrorSources(spec *corev1.PersistentVolumeClaimSpec) {
 	}
 }
 
-func dataSources(c *report.Collector, p *report.Path, source *corev1.TypedLocalObjectReference, ref *corev1.TypedObjectReference) {
+func dataSources(c *report.Collector, p *report.Path, source *corev1.TypedLocalObjectReference, ref *corev1.TypedObjectReference, anyGroup bool) {
 	if source != nil {
-		dataSource(c, p.Child("dataSource"), ptr.Deref(source.APIGroup, ""), source.Kind, source.Name)
+		dataSource(c, p.Child("dataSource"), ptr.Deref(source.APIGroup, ""), source.Kind, source.Name, anyGroup)
 	}
 	if ref == nil {
 		return
 	}
-	dataSource(c, p.Child("dataSourceRef"), ptr.Deref(ref.APIGroup, ""), ref.Kind, ref.Name)
+	dataSource(c, p.Child("dataSourceRef"), ptr.Deref(ref.APIGroup, ""), ref.Kind, ref.Name, anyGroup)
 	namespace := ptr.Deref(ref.Namespace, "")
 	if namespace != "" {
 		c.DNSLabel(p.Child("dataSourceRef").Child("namespace"), namespace)
@@ -68,12 +68,18 @@ func dataSources(c *report.Collector, p *report.Path, source *corev1.TypedLocalO
 	}
 }
 
-func dataSource(c *report.Collector, p *report.Path, group, kind, name string) {
+func dataSource(c *report.Collector, p *report.Path, group, kind, name string, anyGroup bool) {
 	c.Present(p.Child("name"), name, "the source's name")
 	c.Present(p.Child("kind"), kind, "the source's kind")
-	if group != "" {
+	if group != "" && !anyGroup {
 		c.DNSSubdomain(p.Child("apiGroup"), group)
-	} else if kind != "PersistentVolumeClaim" {
+	}
+	if group == "" && kind != "PersistentVolumeClaim" {
 		c.Invalid(p, kind, "give an apiGroup: without one, the kind can only be PersistentVolumeClaim")
 	}
+}
+
+// namesGroup reports whether a source has an apiGroup. An update is then not asked how one is spelt.
+func namesGroup(spec *corev1.PersistentVolumeClaimSpec) bool {
+	return (spec.DataSource != nil && spec.DataSource.APIGroup != nil) || (spec.DataSourceRef != nil && spec.DataSourceRef.APIGroup != nil)
 }

@@ -15,13 +15,14 @@ import (
 // Claim returns the rules of the kind PersistentVolumeClaim.
 func Claim() rules.Kind[*corev1.PersistentVolumeClaim] {
 	return rules.Kind[*corev1.PersistentVolumeClaim]{
-		Meta:     meta.Kind{Namespaced: true}.Always,
-		Default:  claim.Default,
-		Prepare:  prepareClaim,
-		Validate: validateClaim,
-		Warn:     warnClaim,
-		Inherit:  inheritClaim,
-		Status:   &rules.Status[*corev1.PersistentVolumeClaim]{Prepare: prepareClaimStatus, Validate: validateClaimStatus},
+		Meta:         meta.Kind{Namespaced: true}.Always,
+		Default:      claim.Default,
+		Prepare:      prepareClaim,
+		Validate:     validateClaim,
+		Warn:         warnClaim,
+		Inherit:      inheritClaim,
+		Consequences: claimConsequences,
+		Status:       &rules.Status[*corev1.PersistentVolumeClaim]{Prepare: prepareClaimStatus, Validate: validateClaimStatus},
 	}
 }
 
@@ -35,25 +36,21 @@ func prepareClaim(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
 }
 
 func validateClaim(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
-	claim.Spec(c, report.Root("spec"), &pvc.Spec)
-	if old != nil {
+	if old == nil {
+		claim.Spec(c, report.Root("spec"), &pvc.Spec)
+	} else {
 		validateClaimUpdate(c, pvc, old)
 	}
 }
 
 func warnClaim(c *report.Collector, pvc, _ *corev1.PersistentVolumeClaim) {
-	_, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]
-	if annotated {
-		c.Warn(report.DeprecatedAnnotation, classAnnotation(), "this annotation is obsolete: use the field spec.storageClassName")
+	// The annotation is the older way to name a class, and overrides the field.
+	if _, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]; annotated {
+		c.Warn(report.DeprecatedAnnotation, report.Root("metadata").Child("annotations").Key(corev1.BetaStorageClassAnnotation), "this annotation is obsolete: use the field spec.storageClassName")
 	} else {
 		claim.AdviseSpec(c, report.Root("spec"), &pvc.Spec)
 	}
 	claim.WarnSpec(c, report.Root("spec"), &pvc.Spec)
-}
-
-// classAnnotation is the older way to name a claim's class, which overrides the field.
-func classAnnotation() *report.Path {
-	return report.Root("metadata").Child("annotations").Key(corev1.BetaStorageClassAnnotation)
 }
 
 // inheritClaim takes over the default class, the binding, and the marks of those who provision and protect it.

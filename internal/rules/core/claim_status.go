@@ -8,8 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 )
 
 func prepareClaimStatus(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
@@ -34,6 +36,9 @@ func prepareClaimStatus(c *report.Collector, pvc, old *corev1.PersistentVolumeCl
 
 func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeClaim) {
 	p, status := report.Root("status"), &pvc.Status
+	if len(pvc.Spec.AccessModes) == 0 {
+		c.Required(report.Root("spec").ReportedAt(report.Root("Spec")).Child("accessModes"), "the stored claim has no access mode, so its status cannot change: create it again")
+	}
 	for _, name := range slices.Sorted(maps.Keys(status.Capacity)) {
 		notNegativeAmount(c, p.Child("capacity").Key(string(name)), status.Capacity, name)
 	}
@@ -43,12 +48,16 @@ func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeCla
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResourceStatuses)) {
-		at := p.Child("allocatedResourceStatuses")
+		at := p.Odd(".allocatedResourceStatuses|.allocatedResourceStatus")
+		if c.On(feature.ResizeStatusesPath) {
+			at = p.Child("allocatedResourceStatuses")
+		}
 		claimResourceName(c, at, name)
 		report.OneOf(c, at.OddKey(report.NoKey, string(name)), status.AllocatedResourceStatuses[name],
 			corev1.PersistentVolumeClaimControllerResizeInProgress, corev1.PersistentVolumeClaimControllerResizeInfeasible,
 			corev1.PersistentVolumeClaimNodeResizePending, corev1.PersistentVolumeClaimNodeResizeInProgress, corev1.PersistentVolumeClaimNodeResizeInfeasible)
 	}
+	claim.Health(c, p.Child("healthStatus"), report.Newer[newer.VolumeHealth](c, p.Child("healthStatus")))
 }
 
 func notNegativeAmount(c *report.Collector, p *report.Path, list corev1.ResourceList, name corev1.ResourceName) {

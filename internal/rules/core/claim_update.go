@@ -10,12 +10,14 @@ import (
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 )
 
 func validateClaimUpdate(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
 	p := report.Root("spec")
-	if !movesClassToField(pvc, old) {
-		rules.Immutable(c, classAnnotation(), pvc.Annotations[corev1.BetaStorageClassAnnotation], old.Annotations[corev1.BetaStorageClassAnnotation])
+	claim.UpdatedSpec(c, p, &pvc.Spec, &old.Spec)
+	if key := corev1.BetaStorageClassAnnotation; !movesClassToField(pvc, old) {
+		rules.Immutable(c, report.Root("metadata").Child("annotations").OddKey(report.DottedKey, key), pvc.Annotations[key], old.Annotations[key])
 	}
 	if changed := rules.Frozen(c, p, fixedClaimSpec(c, pvc, old), &old.Spec); changed != "" {
 		c.Forbidden(p, "only a bound claim's size and attributes class can change: delete the claim and create it again, or undo %s", changed)
@@ -40,7 +42,7 @@ func fixedClaimSpec(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim)
 		if spec.Resources.Requests != nil {
 			spec.Resources.Requests[corev1.ResourceStorage] = old.Spec.Resources.Requests[corev1.ResourceStorage]
 		}
-		if c.On(feature.VolumeAttributesClass) || old.Spec.VolumeAttributesClassName != nil {
+		if spec.VolumeAttributesClassName != nil || c.On(feature.AttributesClassCancelled) {
 			spec.VolumeAttributesClassName = old.Spec.VolumeAttributesClassName
 		}
 	}
@@ -88,7 +90,16 @@ func recoversExpansion(c *report.Collector, old *corev1.PersistentVolumeClaim) b
 
 func claimAttributesClass(c *report.Collector, p *report.Path, class *string, old *corev1.PersistentVolumeClaim) {
 	was := old.Spec.VolumeAttributesClassName
-	if !ptr.Equal(class, was) && ptr.Deref(class, "") == "" && old.Status.CurrentVolumeAttributesClassName != nil {
+	switch {
+	case ptr.Equal(class, was):
+	case !c.On(feature.VolumeAttributesClass):
+		c.Forbidden(p, "cannot change from %q to %q while the feature gate %s is off", ptr.Deref(was, ""), ptr.Deref(class, ""), feature.VolumeAttributesClass.Name())
+	case ptr.Deref(class, "") != "":
+	case !c.On(feature.AttributesClassCancelled):
+		if was != nil {
+			c.Forbidden(p, "cannot change from %q to none: name a class", *was)
+		}
+	case old.Status.CurrentVolumeAttributesClassName != nil:
 		c.Forbidden(p, "the volume has the class %q, and cannot go back to none: name a class", *old.Status.CurrentVolumeAttributesClassName)
 	}
 }

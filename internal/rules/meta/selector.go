@@ -14,6 +14,27 @@ func Selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelecto
 	SelectorValues(c, p, selector)
 }
 
+// UpdatedSelector is [Selector], but spares the values if old, which may be nil, has a
+// fault already. It reports whether the selector can be read.
+func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.LabelSelector) bool {
+	switch {
+	case Readable(selector):
+		return true
+	case Readable(old):
+		Selector(c, p, selector)
+	default:
+		SelectorShape(c, p, selector)
+	}
+	return false
+}
+
+// Readable reports whether [Selector] finds no fault.
+func Readable(selector *metav1.LabelSelector) bool {
+	var c report.Collector
+	Selector(&c, nil, selector)
+	return len(c.Errors) == 0
+}
+
 // SelectorShape checks all of a selector but the values in its expressions,
 // which older servers did not look at.
 func SelectorShape(c *report.Collector, p *report.Path, selector *metav1.LabelSelector) {

@@ -1,10 +1,15 @@
 package policy
 
 import (
+	"slices"
+
 	policyv1 "k8s.io/api/policy/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
@@ -13,10 +18,22 @@ import (
 // DisruptionBudget returns the rules of that kind.
 func DisruptionBudget() rules.Kind[*policyv1.PodDisruptionBudget] {
 	return rules.Kind[*policyv1.PodDisruptionBudget]{
-		Meta:     meta.Kind{Name: meta.PathSegment, Namespaced: true, Generations: true, BareFinalizers: true, BareFinalizersOnUpdate: true}.Always,
+		Meta:     meta.Kind{Name: meta.PathSegment, Namespaced: true, Generations: true, Last: true, BareFinalizers: true, BareFinalizersOnUpdate: true}.Always,
+		Default:  dropSelectorMarker,
 		Validate: validateBudget,
 		Warn:     adviseBudget,
 		Status:   &rules.Status[*policyv1.PodDisruptionBudget]{Validate: validateBudgetStatus},
+	}
+}
+
+// dropSelectorMarker removes the expressions on a key by which the server tells an empty
+// selector of policy/v1beta1, which took no pod, from today's, which takes all. Only the
+// selector that stands for the former stays.
+func dropSelectorMarker(_ *feature.Set, budget *policyv1.PodDisruptionBudget) {
+	const marker = "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match"
+	none := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: marker, Operator: metav1.LabelSelectorOpExists}}}
+	if selector := budget.Spec.Selector; selector != nil && len(selector.MatchExpressions) > 0 && !quantity.DeepEqual(selector, none) {
+		selector.MatchExpressions = slices.DeleteFunc(selector.MatchExpressions, func(e metav1.LabelSelectorRequirement) bool { return e.Key == marker })
 	}
 }
 
@@ -31,18 +48,12 @@ func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudg
 	if spec.MaxUnavailable != nil {
 		rules.PortionOfAll(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
 	}
-	meta.SelectorShape(c, p.Child("selector"), spec.Selector)
-	if old == nil || !hasBadValues(c, old) {
-		meta.SelectorValues(c, p.Child("selector"), spec.Selector)
+	var oldSelector *metav1.LabelSelector
+	if old != nil {
+		oldSelector = old.Spec.Selector
 	}
+	meta.UpdatedSelector(c, p.Child("selector"), spec.Selector, oldSelector)
 	report.NilOrOneOf(c, p.Child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, policyv1.IfHealthyBudget, policyv1.AlwaysAllow)
-}
-
-// hasBadValues reports whether an earlier release has let in a selector that today's would not.
-func hasBadValues(c *report.Collector, budget *policyv1.PodDisruptionBudget) bool {
-	scratch := c.Scratch()
-	meta.Selector(&scratch, nil, budget.Spec.Selector)
-	return len(scratch.Errors) > 0
 }
 
 func adviseBudget(c *report.Collector, budget, _ *policyv1.PodDisruptionBudget) {
@@ -51,19 +62,22 @@ func adviseBudget(c *report.Collector, budget, _ *policyv1.PodDisruptionBudget) 
 	if spec.Selector == nil {
 		return // it selects no pod
 	}
-	if limit := spec.MaxUnavailable; limit != nil && rules.NoPods(*limit) {
+	if limit := spec.MaxUnavailable; limit != nil && (*limit == intstr.FromInt32(0) || isPercent(*limit, 0)) {
 		c.Warn(report.NoEviction, p.Child("maxUnavailable"), advice, limit)
 	}
-	if limit := spec.MinAvailable; limit != nil {
-		if percent, _ := rules.Percent(*limit); percent == 100 {
-			c.Warn(report.NoEviction, p.Child("minAvailable"), advice, limit)
-		}
+	if limit := spec.MinAvailable; limit != nil && isPercent(*limit, 100) {
+		c.Warn(report.NoEviction, p.Child("minAvailable"), advice, limit)
 	}
+}
+
+func isPercent(limit intstr.IntOrString, want int) bool {
+	percent, ok := rules.Percent(limit)
+	return ok && percent == want
 }
 
 func validateBudgetStatus(c *report.Collector, budget, _ *policyv1.PodDisruptionBudget) {
 	p, status := report.Root("status"), &budget.Status
-	c.Errors = append(c.Errors, metavalidation.ValidateConditions(status.Conditions, field.NewPath("status", "conditions"))...)
+	conditions(c, p.Child("conditions"), status.Conditions)
 	c.NotNegative(p.Child("disruptionsAllowed"), int64(status.DisruptionsAllowed))
 	c.NotNegative(p.Child("currentHealthy"), int64(status.CurrentHealthy))
 	c.NotNegative(p.Child("desiredHealthy"), int64(status.DesiredHealthy))

@@ -45,7 +45,7 @@ func Run(t *testing.T, base string, cases []Case) {
 	for _, c := range cases {
 		t.Run(c.Reason, func(t *testing.T) {
 			old := Object(t, base, c.Old)
-			r, err := request.New(c.Op, merge(t, old, c.Set), old, c.options())
+			r, err := request.New(c.Op, Merge(t, old, c.Set), old, c.options())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -53,7 +53,7 @@ func Run(t *testing.T, base string, cases []Case) {
 			c.checkFindings(t, answer)
 			if c.Stored != "" {
 				stored, err := r.Object.Unstructured()
-				if diff := gocmp.Diff(merge(t, stored, c.Stored), merge(t, stored, "")); err != nil || diff != "" {
+				if diff := gocmp.Diff(Merge(t, stored, c.Stored), Merge(t, stored, "")); err != nil || diff != "" {
 					t.Errorf("stored object (-want +got): %s %v", diff, err)
 				}
 			}
@@ -90,10 +90,11 @@ func Object(tb testing.TB, base, patch string) *unstructured.Unstructured {
 	tb.Helper()
 	obj := &unstructured.Unstructured{}
 	must(tb, yaml.Unmarshal([]byte(base), obj))
-	return merge(tb, obj, patch)
+	return Merge(tb, obj, patch)
 }
 
-func merge(tb testing.TB, obj *unstructured.Unstructured, patch string) *unstructured.Unstructured {
+// Merge returns a copy of obj with a merge patch as in [Case].
+func Merge(tb testing.TB, obj *unstructured.Unstructured, patch string) *unstructured.Unstructured {
 	tb.Helper()
 	changes, err := yaml.YAMLToJSON([]byte("{" + patch + "}"))
 	must(tb, err)

@@ -1,0 +1,61 @@
+package admission_test
+
+import (
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/testing/ruletest"
+)
+
+func TestDiffIsBlindToWhatTheClusterSets(t *testing.T) {
+	const (
+		pods     = `selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: "a:1"}]}}`
+		newImage = `spec: {template: {spec: {containers: [{name: a, image: "a:2"}]}}}`
+		job      = `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:1"}]}}}}`
+	)
+	for _, test := range []struct {
+		reason, manifest string
+		// cluster is what is added to the stored object, and edit what is changed in the manifest.
+		cluster, edit string
+		changes       int
+	}{
+		{
+			reason:   "a Deployment's revision",
+			manifest: `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {` + pods + `}}`,
+			cluster:  `metadata: {annotations: {deployment.kubernetes.io/revision: "3"}}`,
+		},
+		{
+			reason:   "a DaemonSet's count of templates",
+			manifest: `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}, spec: {` + pods + `}}`,
+			edit:     newImage, changes: 1,
+		},
+		{reason: "a Job's selector and labels", manifest: job},
+		{reason: "which do not hide a new image", manifest: job, edit: newImage, changes: 1},
+		{
+			reason:   "a claim's binding",
+			manifest: `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`,
+			cluster: `metadata: {annotations: {pv.kubernetes.io/bind-completed: "yes"}, finalizers: [kubernetes.io/pvc-protection]},
+				spec: {volumeName: pv-1, storageClassName: standard}, status: {phase: Bound}`,
+		},
+		{
+			reason:   "the status in the annotations of a v1 autoscaler",
+			manifest: `{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: a}, spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: A, name: a}}}`,
+			cluster:  `metadata: {annotations: {autoscaling.alpha.kubernetes.io/conditions: '[{"type":"AbleToScale","status":"True"}]'}}`,
+		},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			manifest := ruletest.Object(t, test.manifest, "")
+			created, err := admission.Create(manifest)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for name, live := range map[string]*unstructured.Unstructured{"stored": ruletest.Merge(t, created.Object, test.cluster), "never stored": manifest} {
+				if changes, err := admission.Diff(ruletest.Merge(t, manifest, test.edit), live); err != nil || len(changes.Fields) != test.changes {
+					t.Errorf("%s: got %v and %v, want %d changes", name, changes.Fields, err, test.changes)
+				}
+			}
+		})
+	}
+}

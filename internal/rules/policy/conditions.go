@@ -1,0 +1,44 @@
+package policy
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
+)
+
+// conditions does not use apimachinery's check, whose answers follow the importer's version of that module.
+func conditions(c *report.Collector, p *report.Path, list []metav1.Condition) {
+	seen := map[string]bool{}
+	for i := range list {
+		p, kind := p.Index(i), list[i].Type
+		if seen[kind] {
+			at := p.Child("type")
+			if c.On(feature.ConditionsByKey) {
+				at = p.OddKey(report.NoField, "type")
+			}
+			c.Duplicate(at, kind, "an earlier condition has this type: keep one")
+		}
+		seen[kind] = true
+		condition(c, p, &list[i])
+	}
+}
+
+func condition(c *report.Collector, p *report.Path, condition *metav1.Condition) {
+	const maxReason, maxMessage = 1024, 32 << 10
+	if !c.On(feature.ConditionsByKey) || c.Present(p.Child("type"), condition.Type, "the condition's type") {
+		c.QualifiedName(p.Child("type"), condition.Type)
+	}
+	if !c.On(feature.ConditionsByKey) || c.Present(p.Child("status"), string(condition.Status), "the condition's status") {
+		report.OneOf(c, p.Child("status"), condition.Status, metav1.ConditionTrue, metav1.ConditionFalse, metav1.ConditionUnknown)
+	}
+	c.NotNegative(p.Child("observedGeneration"), condition.ObservedGeneration)
+	if condition.LastTransitionTime.IsZero() {
+		c.Required(p.Child("lastTransitionTime"), "give the time at which the status last changed")
+	}
+	rules.ConditionReason(c, p.Child("reason"), condition.Reason, maxReason)
+	if len(condition.Message) > maxMessage {
+		c.TooLong(p.Child("message"), len(condition.Message), maxMessage)
+	}
+}
