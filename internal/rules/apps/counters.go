@@ -54,3 +54,10 @@ func (k counter) keep(m, from *metav1.ObjectMeta) {
 		delete(m.Annotations, string(k))
 	}
 }
+
+// notNegative checks the counter, which the server reports at the path of its old field.
+func (k counter) notNegative(c *report.Collector, field *report.Path, m *metav1.ObjectMeta) {
+	if n, _ := k.in(m); n < 0 {
+		c.NotNegative(k.path().ReportedAt(field), n)
+	}
+}

@@ -64,10 +64,14 @@ func prepareDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 		return
 	}
 	generation, _ := templateGeneration.in(&old.ObjectMeta)
-	if len(rules.Changes(c, report.Root(templateField), &set.Spec.Template, &old.Spec.Template)) > 0 {
+	if templateChanged(c, set, old) {
 		generation++
 	}
 	templateGeneration.set(&set.ObjectMeta, generation)
+}
+
+func templateChanged(c *report.Collector, set, old *appsv1.DaemonSet) bool {
+	return len(rules.Changes(c, report.Root(templateField), &set.Spec.Template, &old.Spec.Template)) > 0
 }
 
 func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
@@ -77,6 +81,7 @@ func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	validateTemplate(c, pod.Host{}, daemonSetPods(set), daemonSetPods(old))
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
 	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))
+	templateGeneration.notNegative(c, p.Child("templateGeneration"), &set.ObjectMeta)
 
 	strategy, at := spec.UpdateStrategy, p.Child("updateStrategy")
 	report.OneOf(c, at.OddKey(report.NoField, "type"), strategy.Type, appsv1.RollingUpdateDaemonSetStrategyType, appsv1.OnDeleteDaemonSetStrategyType)
@@ -99,7 +104,7 @@ func daemonLimits(c *report.Collector, p *report.Path, unavailable, surge intstr
 func warnDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	host := pod.Host{AddedLabels: []string{appsv1.DefaultDaemonSetUniqueLabelKey, "pod-template-generation"}}
 	adviseSelector(c, report.Root("spec").Child("selector"), set.Spec.Selector, host.AddedLabels)
-	warnPods(c, host, daemonSetPods(set), old == nil || rules.SpecChanged(c, &set.Spec, &old.Spec))
+	warnPods(c, host, daemonSetPods(set), old == nil || templateChanged(c, set, old))
 }
 
 func validateDaemonSetStatus(c *report.Collector, set, old *appsv1.DaemonSet) {

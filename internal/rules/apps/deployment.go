@@ -78,9 +78,7 @@ func validateDeployment(c *report.Collector, d, old *appsv1.Deployment) {
 	deploymentStrategy(c, p.Child("strategy"), spec.Strategy)
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
 	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))
-	if revision, _ := rollbackTo.in(&d.ObjectMeta); revision < 0 {
-		c.NotNegative(rollbackTo.path().ReportedAt(p.Child("rollback").Child("version")), revision)
-	}
+	rollbackTo.notNegative(c, p.Child("rollback").Child("version"), &d.ObjectMeta)
 
 	deadline := *spec.ProgressDeadlineSeconds
 	c.NotNegative(p.Child("progressDeadlineSeconds"), int64(deadline))

@@ -57,9 +57,9 @@ func keepsSelector(c *report.Collector, pods, old rules.Pods) {
 }
 
 // warnPods gives the advice for a workload's pods. The server repeats its own warnings
-// only for a new generation.
-func warnPods(c *report.Collector, host pod.Host, pods rules.Pods, newGeneration bool) {
-	if newGeneration {
+// only if an update has changed something.
+func warnPods(c *report.Collector, host pod.Host, pods rules.Pods, changed bool) {
+	if changed {
 		pod.Warn(c, report.Root(templateField), pods.Template)
 	}
 	pod.Advise(c, report.Root(templateField), host, pods.Template)

@@ -77,6 +77,7 @@ bases:
     name with dots: {old.metadata.name: a.b, spec.template.spec.containers.0.image: web:2}
     template generation: {metadata.annotations.(deprecated.daemonset.template.generation): "9"}
     unreadable template generation: {metadata.annotations.(deprecated.daemonset.template.generation): first}
+    old pod warning and other spec: {old.spec.template.spec.nodeSelector: {beta.kubernetes.io/os: linux}, spec.minReadySeconds: 1}
     image at a later generation: {old.metadata.annotations.(deprecated.daemonset.template.generation): "4", spec.template.spec.containers.0.image: web:2}
 - name: full
   like: plain
