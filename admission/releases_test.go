@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
@@ -18,6 +19,9 @@ func TestReleases(t *testing.T) {
 				byCluster[c.Cluster] = append(byCluster[c.Cluster], c)
 			}
 			for _, name := range slices.Sorted(maps.Keys(byCluster)) {
+				if testing.Short() && name != feature.Newest.String() {
+					continue
+				}
 				t.Run(name, func(t *testing.T) {
 					for _, c := range byCluster[name] {
 						if diff := compareWithRecording(t, c, asUnstructured); diff != "" {

@@ -30,6 +30,8 @@ const (
 	AppArmorAnnotationsAdded = before * 34
 	// PodClaimNamePath reports a bad resourceClaimName in a Pod's status at its own path, not at name.
 	PodClaimNamePath = since * 35
+	// SeveralExtendedRequests lets a Pod's status map one extended resource of a container to several requests.
+	SeveralExtendedRequests = since * 35
 	// SentQOSClassKept stores the qosClass that a new Pod brings in its status, in place of the right one.
 	SentQOSClassKept = before * 37
 	// PodClaimStatusesKept keeps a Pod's resourceClaimStatuses when a status update leaves them out.

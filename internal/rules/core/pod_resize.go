@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -53,12 +52,12 @@ func undoResize(containers, old []corev1.Container) {
 	}
 	for i := range containers {
 		r, was := &containers[i].Resources, old[i].Resources
-		*r = corev1.ResourceRequirements{Limits: undone(r.Limits, was.Limits), Requests: undone(r.Requests, was.Requests)}
+		r.Limits, r.Requests = undone(r.Limits, was.Limits), undone(r.Requests, was.Requests)
 	}
 }
 
 func keepsQOSClass(c *report.Collector, obj, old *corev1.Pod) {
-	was := cmp.Or(old.Status.QOSClass, qosClass(&c.Features, &old.Spec))
+	was := qosClass(&c.Features, &old.Spec)
 	if class := qosClass(&c.Features, &obj.Spec); class != was {
 		c.Frozen = append(c.Frozen, "status.qosClass")
 		c.Invalid(report.Root("spec").ReportedAt(report.Root("metadata")), string(class),

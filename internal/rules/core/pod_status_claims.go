@@ -32,11 +32,13 @@ func validatePodClaims(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 }
 
 func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtendedResourceClaimStatus, spec *corev1.PodSpec) {
-	c.DNSSubdomain(p.Child("resourceClaimName"), status.ResourceClaimName)
+	if c.Present(p.Child("resourceClaimName"), status.ResourceClaimName, "the name of the ResourceClaim") {
+		c.DNSSubdomain(p.Child("resourceClaimName"), status.ResourceClaimName)
+	}
 	if len(status.RequestMappings) == 0 {
 		c.Required(p.Child("requestMappings"), "give at least one")
 	}
-	seen := map[[2]string]bool{}
+	seen := map[corev1.ContainerExtendedResourceRequest]bool{}
 	for i, mapping := range status.RequestMappings {
 		at := p.Child("requestMappings").Index(i)
 		container := containerIn(spec, mapping.ContainerName)
@@ -46,11 +48,18 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 			c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
 		}
 		c.DNSLabel(at.Child("requestName").ReportedAt(p.Child("requestName")), mapping.RequestName)
-		if pair := [2]string{mapping.ContainerName, mapping.ResourceName}; seen[pair] {
-			c.Duplicate(at.Child("containerName"), mapping.ContainerName, "map each resource of a container once")
-			c.Duplicate(at.Child("resourceName"), mapping.ResourceName, "map each resource of a container once")
-		} else {
-			seen[pair] = true
+
+		if !c.On(feature.SeveralExtendedRequests) {
+			mapping.RequestName = ""
 		}
+		if seen[mapping] {
+			const advice = "an earlier mapping says the same: keep one"
+			c.Duplicate(at.Child("containerName"), mapping.ContainerName, advice)
+			c.Duplicate(at.Child("resourceName"), mapping.ResourceName, advice)
+			if c.On(feature.SeveralExtendedRequests) {
+				c.Duplicate(at.Child("requestName"), mapping.RequestName, advice)
+			}
+		}
+		seen[mapping] = true
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
@@ -47,6 +48,7 @@ func podVolumeHealth(c *report.Collector, p *report.Path, spec *corev1.PodSpec) 
 			c.NotFound(p.Index(i).Child("name"), health.Name, "the pod has no such volume: name one of spec.volumes")
 		}
 		once(c, p.Index(i), seen, health.Name, "volume")
+		claim.Health(c, p.Index(i), &health.VolumeHealth)
 	}
 }
 
@@ -83,7 +85,9 @@ func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 		for i, claimed := range *all {
 			once(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
 			claimOfPod(c, p.Index(i).Child("resourceClaimName"), claimed.ResourceClaimName, obj)
-			claimedMappings(c, p.Index(i), claimed)
+			if claimedEntries(c, p.Index(i), claimed); claimed.ResourceClaimName != "" {
+				claimedValues(c, p.Index(i), claimed)
+			}
 		}
 	}
 }
@@ -105,22 +109,35 @@ func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAm
 	}
 }
 
-func claimedMappings(c *report.Collector, p *report.Path, claimed newer.ClaimedResources) {
+// claimedEntries checks that each entry is named, and named once.
+func claimedEntries(c *report.Collector, p *report.Path, claimed newer.ClaimedResources) {
 	containers, mapped, added := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i, name := range claimed.Containers {
 		once(c, p.Child("containers").Index(i), containers, name, "container")
 	}
 	for i, mapping := range claimed.Mapping {
 		at := p.Child("mapping").Index(i)
-		nodeResource(c, at, mapped, mapping.Name)
-		if nilOrNotNegative(c, at.Child("quantity"), mapping.Quantity); mapping.Quantity == nil {
+		c.Present(at.Child("name"), string(mapping.Name), "the name of a resource")
+		if once(c, at, mapped, string(mapping.Name), "resource"); mapping.Quantity == nil {
 			c.Required(at.Child("quantity"), "give the amount")
 		}
 	}
 	for i, overhead := range claimed.Overhead {
 		at := p.Child("overhead").Index(i)
-		nodeResource(c, at, added, overhead.Name)
-		if overhead.PerPod == nil && overhead.PerContainer == nil {
+		c.Present(at.Child("name"), string(overhead.Name), "the name of a resource")
+		once(c, at, added, string(overhead.Name), "resource")
+	}
+}
+
+func claimedValues(c *report.Collector, p *report.Path, claimed newer.ClaimedResources) {
+	for i, mapping := range claimed.Mapping {
+		at := p.Child("mapping").Index(i)
+		nodeResource(c, at.Child("name"), mapping.Name)
+		nilOrNotNegative(c, at.Child("quantity"), mapping.Quantity)
+	}
+	for i, overhead := range claimed.Overhead {
+		at := p.Child("overhead").Index(i)
+		if nodeResource(c, at.Child("name"), overhead.Name); overhead.PerPod == nil && overhead.PerContainer == nil {
 			c.Invalid(at, string(overhead.Name), "give perPod or perContainer")
 		}
 		nilOrNotNegative(c, at.Child("perPod"), overhead.PerPod)
@@ -128,10 +145,9 @@ func claimedMappings(c *report.Collector, p *report.Path, claimed newer.ClaimedR
 	}
 }
 
-func nodeResource(c *report.Collector, entry *report.Path, seen map[string]bool, name corev1.ResourceName) {
-	once(c, entry, seen, string(name), "resource")
-	if c.Present(entry.Child("name"), string(name), "the name of a resource") && !isCPUOrMemory(name) && !pod.IsHugePages(name) {
-		c.Invalid(entry.Child("name"), string(name), "use cpu, memory or a size of huge pages")
+func nodeResource(c *report.Collector, p *report.Path, name corev1.ResourceName) {
+	if !isCPUOrMemory(name) && !pod.IsHugePages(name) {
+		c.Invalid(p, string(name), "use cpu, memory or a size of huge pages")
 	}
 }
 
@@ -147,7 +163,7 @@ func claimOfPod(c *report.Collector, p *report.Path, name string, obj *corev1.Po
 	extended := obj.Status.ExtendedResourceClaimStatus
 	switch {
 	case !c.Present(p, name, "the name of a ResourceClaim"):
-	case slices.ContainsFunc(obj.Spec.ResourceClaims, func(claim corev1.PodResourceClaim) bool { return is(claim.ResourceClaimName) }):
+	case slices.ContainsFunc(obj.Spec.ResourceClaims, func(named corev1.PodResourceClaim) bool { return is(named.ResourceClaimName) }):
 	case slices.ContainsFunc(obj.Status.ResourceClaimStatuses, func(made corev1.PodResourceClaimStatus) bool { return is(made.ResourceClaimName) }):
 	case extended == nil || extended.ResourceClaimName != name:
 		c.Invalid(p, name, "the pod does not use this ResourceClaim: name one that it does")

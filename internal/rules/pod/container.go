@@ -159,7 +159,7 @@ func (k *checker) ephemeralContainer(p *report.Path, c *corev1.Container) {
 		member{"resources", c.Resources.Limits != nil || c.Resources.Requests != nil || c.Resources.Claims != nil},
 		member{"resizePolicy", c.ResizePolicy != nil},
 		member{"restartPolicy", c.RestartPolicy != nil},
-		member{"restartPolicyRules", len(c.RestartPolicyRules) > 0},
+		member{"restartPolicyRules", c.RestartPolicyRules != nil},
 		member{"livenessProbe", c.LivenessProbe != nil},
 		member{"readinessProbe", c.ReadinessProbe != nil},
 		member{"startupProbe", c.StartupProbe != nil},

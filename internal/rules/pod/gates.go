@@ -113,7 +113,7 @@ func (w *gateWalk) restart(p *report.Path, r role, c *corev1.Container) {
 		w.dropsIf(r != ephemeralRole, feature.ContainerRestartRules, policy) {
 		c.RestartPolicy = nil
 	}
-	if len(c.RestartPolicyRules) > 0 && w.dropsIf(r == initRole, feature.ContainerRestartRules, rules) {
+	if c.RestartPolicyRules != nil && w.dropsIf(r == initRole, feature.ContainerRestartRules, rules) {
 		c.RestartPolicyRules = nil
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/endpoints/endpointstest"
 	"github.com/kuberules/kuberules/flowschema/flowschematest"
-	"github.com/kuberules/kuberules/internal/testing/controlplane/recorder"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
 )
@@ -35,22 +34,22 @@ type object[Kind any] interface {
 	metav1.Object
 }
 
-// storesAsWeDo creates 1,000 objects by dry run. The recorder takes out of each
-// answer what only a server can know.
+// storesAsWeDo creates 1,000 objects by dry run. The answers leave out what only a
+// server can know.
 func storesAsWeDo[Kind any, Object object[Kind]](t *testing.T, generator *rapid.Generator[Object], options cmp.Options) {
-	server := admissionRecorder(t)
+	server := dryRuns(t)
 	for i, sent := range examples(t, generator, 1000) {
-		answer, err := server.Record(recorder.AdmissionCase{Op: "create", Object: encode(t, sent)})
-		if err != nil || !answer.Want.Allowed {
-			t.Fatalf("object %d: the server answers %+v (error: %v) to\n%s", i, answer.Want, err, answer.Object)
+		answer, err := server.Ask(recorded.Create, encode(t, sent))
+		if err != nil || !answer.Allowed {
+			t.Fatalf("object %d: the server answers %+v (error: %v) to\n%s", i, answer, err, encode(t, sent))
 		}
 		ours, err := admission.Create(sent)
 		if err != nil {
-			t.Fatalf("object %d: only we refuse it: %v\n%s", i, err, answer.Object)
+			t.Fatalf("object %d: only we refuse it: %v\n%s", i, err, encode(t, sent))
 		}
-		stored := Object(recorded.Decode[Kind](t, encode(t, answer.Want.Object)))
+		stored := Object(recorded.Decode[Kind](t, answer.Object))
 		if diff := cmp.Diff(stored, ours.Object, options); diff != "" {
-			t.Fatalf("object %d (-server +ours):\n%s\n%s", i, diff, answer.Object)
+			t.Fatalf("object %d (-server +ours):\n%s\n%s", i, diff, encode(t, sent))
 		}
 	}
 }

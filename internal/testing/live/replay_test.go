@@ -1,16 +1,13 @@
 package live
 
 import (
-	"encoding/json"
 	"hash/crc32"
-	"maps"
 	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/kuberules/kuberules/internal/testing/apiserver"
 	"github.com/kuberules/kuberules/internal/testing/controlplane"
-	"github.com/kuberules/kuberules/internal/testing/controlplane/recorder"
+	"github.com/kuberules/kuberules/internal/testing/jsontree"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
@@ -26,12 +23,9 @@ func server(t *testing.T) *controlplane.Client {
 	return client
 }
 
-func admissionRecorder(t *testing.T) *recorder.Admission {
+func dryRuns(t *testing.T) *apiserver.Server {
 	t.Helper()
-	admission, err := recorder.NewAdmission(server(t))
-	if err != nil {
-		t.Fatal(err)
-	}
+	admission := apiserver.Live(server(t))
 	t.Cleanup(func() {
 		if err := admission.Close(); err != nil {
 			t.Error(err)
@@ -47,38 +41,20 @@ func sampled(c recorded.Admission) bool {
 }
 
 func TestServerRepeatsRecordedAnswers(t *testing.T) {
-	admission := admissionRecorder(t)
-	wanted, files := map[[2]string]bool{}, map[string]bool{}
-	for _, c := range recorded.Admissions(t) {
-		if sampled(c) {
-			wanted[[2]string{c.File, c.ID}], files[c.File] = true, true
+	server := dryRuns(t)
+	sample := slices.DeleteFunc(recorded.Admissions(t), func(c recorded.Admission) bool { return !sampled(c) })
+	if len(sample) < 300 {
+		t.Fatalf("the sample has %d cases, want at least 300", len(sample))
+	}
+	for _, want := range sample {
+		got := want
+		var err error
+		if got.Old, got.Want, err = server.Replay(want.Op, want.Object, want.Old, want.Planted); err != nil {
+			t.Fatalf("%s: %s: %v", want.File, want.ID, err)
 		}
-	}
-	if len(wanted) < 300 {
-		t.Fatalf("the sample has %d cases, want at least 300", len(wanted))
-	}
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		for _, line := range recorded.Cases[json.RawMessage](t, "admission/"+file) {
-			var c recorder.AdmissionCase
-			if err := recorder.DecodeCase(line, &c); err != nil {
-				t.Fatal(err)
-			}
-			if wanted[[2]string{file, c.ID}] {
-				t.Run(file+"/"+c.ID, func(t *testing.T) { replay(t, admission, c) })
-			}
+		read := recorded.Decode[jsontree.Object]
+		if found := jsontree.Differences(*read(t, encode(t, want)), *read(t, encode(t, got))); found != nil {
+			t.Errorf("%s: %s (recorded -> live): %v", want.File, want.ID, found)
 		}
-	}
-	t.Logf("replayed %d cases", len(wanted))
-}
-
-func replay(t *testing.T, admission *recorder.Admission, want recorder.AdmissionCase) {
-	got, err := admission.Record(recorder.AdmissionCase{
-		ID: want.ID, Op: want.Op, Planted: want.Planted, Object: want.Object, Old: want.Old,
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-recorded +live):\n%s", diff)
 	}
 }

@@ -23,10 +23,12 @@ type Admission struct {
 	// File is the name of the file that holds the case, such as "endpoints".
 	File string `json:"-"`
 	// Cluster is set by [ByRelease]: a release, and after a space its --feature-gates.
-	Cluster string          `json:"-"`
-	ID      string          `json:"id"`
-	Op      string          `json:"op"` // create, update or update-status
-	Server  string          `json:"server"`
+	Cluster string `json:"-"`
+	ID      string `json:"id"`
+	Op      string `json:"op"` // create, update or update-status
+	Server  string `json:"server"`
+	// Planted says that Old was stored unchecked.
+	Planted bool            `json:"planted,omitempty"`
 	Object  json.RawMessage `json:"object"`
 	Old     json.RawMessage `json:"old,omitempty"`
 	Want    Answer          `json:"want"`

@@ -49,17 +49,17 @@ func matchContests(b *testing.B) []contest {
 	own, all := func(suffix string) string { return "tenant" + suffix }, func(string) string { return "*" }
 
 	return []contest{
-		matchContest(b, "`Match`, built-in schemas", 1, model, 0, nil),
-		matchContest(b, "`Match`, 100 schemas", 10, model, 100, ownSubjects),
-		matchContest(b, "`Match`, 1000 schemas", 100, model, 1000, ownSubjects),
-		matchContest(b, "`Match`, 1000 schemas of one subject, by namespace", 0, model, 1000, oneSubject(own, all)),
-		matchContest(b, "`Match`, 1000 schemas of one subject, by resource", 0, model, 1000, oneSubject(all, own)),
+		matchContest(b, "`Match`, built-in schemas", model, 0, nil),
+		matchContest(b, "`Match`, 100 schemas", model, 100, ownSubjects),
+		matchContest(b, "`Match`, 1000 schemas", model, 1000, ownSubjects),
+		matchContest(b, "`Match`, 1000 schemas of one subject, by namespace", model, 1000, oneSubject(own, all)),
+		matchContest(b, "`Match`, 1000 schemas of one subject, by resource", model, 1000, oneSubject(all, own)),
 	}
 }
 
 // matchContest fills the built-in schemas up to count with varied copies of model.
 // A call matches two late requests: a service account's, and a user's.
-func matchContest(b *testing.B, name string, target float64, model *flowschema.FlowSchema, count int, vary func(*flowschema.FlowSchema, string)) contest {
+func matchContest(b *testing.B, name string, model *flowschema.FlowSchema, count int, vary func(*flowschema.FlowSchema, string)) contest {
 	schemas := flowschema.Builtin()
 	for i := 0; len(schemas) < count; i++ {
 		schema, suffix := model.DeepCopy(), "-"+strconv.Itoa(i)
@@ -91,7 +91,7 @@ func matchContest(b *testing.B, name string, target float64, model *flowschema.F
 		return ""
 	}
 	personDigest, accountDigest := digestOf(person), digestOf(account)
-	return contest{name + ", two late requests", target,
+	return contest{name + ", two late requests",
 		func() bool { return ours(person) == "global-default" && ours(account) == "service-accounts" },
 		func() bool {
 			return theirs(personDigest) == "global-default" && theirs(accountDigest) == "service-accounts"

@@ -36,7 +36,7 @@ func dryRunContest(b *testing.B, server *controlplane.Client) contest {
 	if err := server.EnsureNamespace(namespace); err != nil {
 		b.Fatal(err)
 	}
-	return contest{"`admission.Create` of a StatefulSet, against a dry run", 100,
+	return contest{"`admission.Create` of a StatefulSet, against a dry run",
 		func() bool { _, err := admission.Create(set); return err == nil },
 		func() bool {
 			return server.Call("POST", "/apis/apps/v1/namespaces/"+namespace+"/statefulsets?dryRun=All", body, nil) == nil
@@ -46,7 +46,7 @@ func dryRunContest(b *testing.B, server *controlplane.Client) contest {
 func kubeconformContest(b *testing.B, server *controlplane.Client) contest {
 	text := must(yaml.JSONToYAML(recorded.BenchJSON(b, "statefulset")))
 	checker := must(kubeconform.New([]string{localSchema(b, server)}, kubeconform.Opts{Strict: true}))
-	return contest{"YAML file to verdict, StatefulSet, against kubeconform", 0,
+	return contest{"YAML file to verdict, StatefulSet, against kubeconform",
 		func() bool {
 			accepted := 0
 			for doc := range manifest.Read(bytes.NewReader(text)) {

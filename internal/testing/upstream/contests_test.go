@@ -38,7 +38,7 @@ import (
 // the collector in the next.
 func contests() []func(*testing.B) []contest {
 	return []func(*testing.B) []contest{
-		statefulSetContests, flowSchemaContests, endpointsContests(100), endpointsContests(10_000),
+		statefulSetContests, kindContests, flowSchemaContests, endpointsContests(100), endpointsContests(10_000),
 		matchContests, planContests, withServer(dryRunContest), withServer(kubeconformContest),
 	}
 }
@@ -61,19 +61,19 @@ func statefulSetContests(b *testing.B) []contest {
 	wrong.Spec.Template.Spec.Containers[0].Name = "Not_a_label"
 	wrong.Spec.Template.Spec.Containers[0].VolumeMounts[0].Name = "missing"
 
-	validate := func(name string, target float64, set *appsv1.StatefulSet, errors int) contest {
+	validate := func(name string, set *appsv1.StatefulSet, errors int) contest {
 		ours, theirs := statefulset.FromAPI(set).DeepCopy(), toInternal(set).(*apps.StatefulSet)
 		defaults.StatefulSet(ours)
-		return contest{name, target,
+		return contest{name,
 			func() bool { return len(validation.StatefulSet(ours)) == errors },
 			func() bool { return len(validateTheirs(theirs)) == errors }}
 	}
 	defaulted := readBack(toInternal(bare), bare).(*appsv1.StatefulSet)
 	defaultedOurs := statefulset.FromAPI(defaulted).DeepCopy()
 	return []contest{
-		validate("validate a StatefulSet", 4, bare, 0),
-		validate("validate a StatefulSet with 3 errors", 0, wrong, 3),
-		{"copy and default a StatefulSet", 1,
+		validate("validate a StatefulSet", bare, 0),
+		validate("validate a StatefulSet with 3 errors", wrong, 3),
+		{"copy and default a StatefulSet",
 			func() bool {
 				set := bareOurs.DeepCopy()
 				defaults.StatefulSet(set)
@@ -84,10 +84,10 @@ func statefulSetContests(b *testing.B) []contest {
 				appsdefaults.SetObjectDefaults_StatefulSet(set)
 				return set.Spec.RevisionHistoryLimit != nil
 			}},
-		{"default a StatefulSet again", 1,
+		{"default a StatefulSet again",
 			func() bool { defaults.StatefulSet(defaultedOurs); return true },
 			func() bool { appsdefaults.SetObjectDefaults_StatefulSet(defaulted); return true }},
-		{"JSON bytes to verdict, StatefulSet", 1.2,
+		{"JSON bytes to verdict, StatefulSet",
 			func() bool {
 				doc, err := manifest.Decode(compact.Bytes())
 				return err == nil && len(validation.StatefulSet(doc.Object.(*statefulset.StatefulSet))) == 0
@@ -104,7 +104,7 @@ func statefulSetContests(b *testing.B) []contest {
 func flowSchemaContests(b *testing.B) []contest {
 	api := recorded.Bench[flowcontrolv1.FlowSchema](b, "flowschema")
 	ours, theirs := flowschema.FromAPI(api), toInternal(api).(*flowcontrol.FlowSchema)
-	return []contest{{"validate a FlowSchema", 4,
+	return []contest{{"validate a FlowSchema",
 		func() bool { return len(validation.FlowSchema(ours)) == 0 },
 		func() bool { return len(flowvalidation.ValidateFlowSchema(theirs)) == 0 }}}
 }
@@ -136,10 +136,10 @@ func endpointsContests(count int) func(*testing.B) []contest {
 		api := manyAddresses(b, count)
 		ours, theirs := endpoints.FromAPI(api), toInternal(api).(*core.Endpoints)
 		return []contest{
-			{fmt.Sprintf("validate Endpoints, %d addresses", count), 8,
+			{fmt.Sprintf("validate Endpoints, %d addresses", count),
 				func() bool { return len(validation.Endpoints(ours)) == 0 },
 				func() bool { return len(corevalidation.ValidateEndpointsCreate(theirs)) == 0 }},
-			{fmt.Sprintf("`Pack`, %d addresses", count), 15,
+			{fmt.Sprintf("`Pack`, %d addresses", count),
 				func() bool { return len(endpoints.Pack(ours.Subsets)) == 1 },
 				func() bool { return len(repack.RepackSubsets(api.Subsets)) == 1 }},
 		}

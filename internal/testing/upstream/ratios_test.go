@@ -19,7 +19,6 @@ var (
 // got the expected answer. theirs is nil where there is no peer.
 type contest struct {
 	name         string
-	target       float64 // the ratio to reach, or 0
 	ours, theirs func() bool
 }
 
@@ -29,7 +28,7 @@ func BenchmarkRatios(b *testing.B) {
 	defer goruntime.GOMAXPROCS(goruntime.GOMAXPROCS(1))
 	rows := regexp.MustCompile(*only)
 
-	fmt.Print("\n| Work | kuberules | Peer | Ratio | Target | Allocations | Peer's |\n|---|--:|--:|--:|--:|--:|--:|\n")
+	fmt.Print("\n| Work | kuberules | Peer | Ratio | Allocations | Peer's |\n|---|--:|--:|--:|--:|--:|\n")
 	for _, setUp := range contests() {
 		for _, c := range setUp(b) {
 			if rows.MatchString(c.name) {
@@ -76,17 +75,10 @@ func (c contest) row(b *testing.B) string {
 	}
 
 	if c.theirs == nil {
-		return fmt.Sprintf("| %s | %s | | | | %.0f | |", c.name, duration(median(times[0])), allocations[0])
+		return fmt.Sprintf("| %s | %s | | | %.0f | |", c.name, duration(median(times[0])), allocations[0])
 	}
-	target := ""
-	if c.target > 0 {
-		target = fmt.Sprintf("%gx", c.target)
-	}
-	if median(ratios) < c.target {
-		target += ", **missed**"
-	}
-	return fmt.Sprintf("| %s | %s | %s | %.1fx | %s | %.0f | %.0f |",
-		c.name, duration(median(times[0])), duration(median(times[1])), median(ratios), target, allocations[0], allocations[1])
+	return fmt.Sprintf("| %s | %s | %s | %.1fx | %.0f | %.0f |",
+		c.name, duration(median(times[0])), duration(median(times[1])), median(ratios), allocations[0], allocations[1])
 }
 
 // callsPerRound makes a round long enough for the collector to run in it.

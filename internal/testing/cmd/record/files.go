@@ -50,9 +50,9 @@ func recordFiles(args []string, report io.Writer) error {
 
 	files := flags.Args()
 	if len(files) == 0 {
-		var err error
-		if files, err = filepath.Glob(filepath.Join(*root, "internal/testing/recorded/testdata/*/*.jsonl.gz")); err != nil {
-			return err
+		for _, folder := range []string{"admission", "classify", "controller", "mirror"} {
+			found, _ := filepath.Glob(filepath.Join(*root, testdata, folder, "*.jsonl.gz"))
+			files = append(files, found...)
 		}
 	}
 	var errs []error
@@ -144,7 +144,16 @@ func readFile(file string) ([]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readCases(lines)
+	var cases []json.RawMessage
+	for decoder := json.NewDecoder(lines); ; {
+		var line json.RawMessage
+		if err := decoder.Decode(&line); errors.Is(err, io.EOF) {
+			return cases, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("case %d: %w", len(cases)+1, err)
+		}
+		cases = append(cases, line)
+	}
 }
 
 func writeFile(file string, cases []json.RawMessage) error {

@@ -1,43 +1,46 @@
-// Command record fills in cases with the answers of a real control plane.
-//
-//	record admission URL < cases.jsonl > recorded.jsonl
-//
-// asks a running server. A case that gets no verdict is left out and named on
-// standard error, and the exit status is then 1.
-//
-//	record files -root CHECKOUT -work DIR [-check] [-only REGEXP] [-port PORT] [FILE...]
-//
-// is what tools/record runs; docs/recordings.md describes it.
+// Command record fills in cases with the answers of real control planes, and prints
+// recordings as text. Run it at the top of the checkout; docs/recordings.md is the manual.
 package main
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 )
 
+const usage = `usage:
+  record releases [-cluster CLUSTER]... [-only REGEXP] [-again] [-port PORT] [NAME...]
+  record gates [-port PORT]
+  record files ...                       (run by tools/record)
+  record show FILE ID-REGEXP
+  record diff OLD-FILE NEW-FILE
+  record compare FILE CLUSTER CLUSTER`
+
 func main() {
-	var err error
-	switch args := os.Args[1:]; {
-	case len(args) == 2 && args[0] == "admission":
-		err = recordStream(args[1], os.Stdin, os.Stdout)
-	case len(args) > 0 && args[0] == "files":
-		err = recordFiles(args[1:], os.Stdout)
-	case len(args) > 0 && args[0] == "releases":
-		err = recordReleases(args[1:], os.Stdout)
-	case len(args) > 0 && args[0] == "gates":
-		err = recordGates(args[1:])
-	case len(args) == 3 && args[0] == "show":
-		err = show(args[1], args[2], os.Stdout)
-	case len(args) == 3 && args[0] == "diff":
-		err = diff(args[1], args[2], os.Stdout)
-	case len(args) == 4 && args[0] == "compare":
-		err = compare(args[1], args[2], args[3], os.Stdout)
-	default:
-		err = errors.New("usage: record releases|show|diff|compare|files|admission ...; see docs/recordings.md")
-	}
-	if err != nil {
+	if err := run(os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func run(args []string, out io.Writer) error {
+	if len(args) == 0 {
+		return errors.New(usage)
+	}
+	switch verb, args := args[0], args[1:]; {
+	case verb == "releases":
+		return recordReleases(args, out)
+	case verb == "gates":
+		return recordGates(args)
+	case verb == "files":
+		return recordFiles(args, out)
+	case verb == "show" && len(args) == 2:
+		return show(args[0], args[1], out)
+	case verb == "diff" && len(args) == 2:
+		return diff(args[0], args[1], out)
+	case verb == "compare" && len(args) == 3:
+		return compare(args[0], args[1], args[2], out)
+	}
+	return errors.New(usage)
 }

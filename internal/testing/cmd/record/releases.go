@@ -10,12 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/apiserver"
 	"github.com/kuberules/kuberules/internal/testing/cases"
 	"github.com/kuberules/kuberules/internal/testing/jsontree"
@@ -50,11 +50,24 @@ func recordReleases(args []string, report io.Writer) error {
 	if len(names) == 0 {
 		names, _ = fs.Glob(os.DirFS(filepath.Join(j.host.Root, testdata, "releases")), "*.jsonl.gz")
 	}
-	var errs []error
+	var files []releaseFile
+	var clusters []string
 	for _, name := range names {
-		if err := j.run(strings.TrimSuffix(name, ".jsonl.gz")); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", name, err))
+		file, err := j.open(strings.TrimSuffix(name, ".jsonl.gz"))
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
+		files, clusters = append(files, file), append(clusters, file.Clusters...)
+	}
+
+	var errs []error
+	for _, cluster := range slices.Compact(slices.Sorted(slices.Values(clusters))) {
+		if err := j.record(cluster, files); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", cluster, err))
+		}
+	}
+	for _, file := range files {
+		errs = append(errs, file.write())
 	}
 	return errors.Join(errs...)
 }
@@ -72,29 +85,22 @@ func releasesOf(root string) ([]string, error) {
 	return regexp.MustCompile(`(?m)^1\.\d+`).FindAllString(string(versions), -1), err
 }
 
-func (j *releaseJob) run(name string) error {
-	path := filepath.Join(j.host.Root, testdata, "releases", name+".jsonl.gz")
-	file, err := load(path, filepath.Join(j.host.Root, testdata, "cases", name+".yaml"))
-	if err != nil {
-		return err
-	}
-	if len(j.clusters) > 0 {
+// releaseFile is a recording in the making.
+type releaseFile struct {
+	cases.File
+	name, path string
+}
+
+func (j *releaseJob) open(name string) (_ releaseFile, err error) {
+	file := releaseFile{name: name, path: filepath.Join(j.host.Root, testdata, "releases", name+".jsonl.gz")}
+	if file.File, err = load(file.path, filepath.Join(j.host.Root, testdata, "cases", name+".yaml")); len(j.clusters) > 0 {
 		file.Clusters = j.clusters
 	}
-	var errs []error
-	for _, cluster := range file.Clusters {
-		if err := j.record(name, cluster, file.Cases); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", cluster, err))
-		}
-		lines := make([]json.RawMessage, len(file.Cases))
-		for i, c := range file.Cases {
-			lines[i] = jsontree.Text(c)
-		}
-		if err := writeFile(path, lines); err != nil {
-			return err
-		}
-	}
-	return errors.Join(errs...)
+	return file, err
+}
+
+func (f releaseFile) write() error {
+	return writeFile(f.path, lists.Map(f.Cases, func(c recorded.ReleaseCase) json.RawMessage { return jsontree.Text(c) }))
 }
 
 // load returns the cases of source, with the answers that recording has for the same
@@ -143,25 +149,40 @@ func readReleaseCases(path string) ([]recorded.ReleaseCase, error) {
 	return all, err
 }
 
-// record adds the answers of one cluster, and names the cases on which it has no verdict.
-func (j *releaseJob) record(name, cluster string, all []recorded.ReleaseCase) (err error) {
-	var open []*recorded.ReleaseCase
-	for i := range all {
-		if c := &all[i]; j.only.MatchString(c.ID) && (j.again || answerOf(c, cluster) == nil) {
+// record adds the answers of one cluster. It starts a server only if there is something to ask.
+func (j *releaseJob) record(cluster string, files []releaseFile) (err error) {
+	var server *apiserver.Server
+	for _, file := range files {
+		open := j.unanswered(file, cluster)
+		if len(open) == 0 {
+			continue
+		}
+		if server == nil {
+			if server, err = j.host.Start(cluster); err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, server.Close()) }()
+		}
+		if err := j.ask(server, cluster, file.name, open); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unanswered returns the cases to ask, so that those which share an old object follow each other.
+func (j *releaseJob) unanswered(file releaseFile, cluster string) (open []*recorded.ReleaseCase) {
+	for i := range file.Cases {
+		if c := &file.Cases[i]; slices.Contains(file.Clusters, cluster) && j.only.MatchString(c.ID) && (j.again || answerOf(c, cluster) == nil) {
 			open = append(open, c)
 		}
 	}
-	if len(open) == 0 {
-		return nil
-	}
-	// Cases that share an old object then follow each other.
 	slices.SortStableFunc(open, func(a, b *recorded.ReleaseCase) int { return bytes.Compare(oldOf(a), oldOf(b)) })
+	return open
+}
 
-	server, err := j.host.Start(cluster)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, server.Close()) }()
+// ask records cases, and names the first few on which the server has no verdict.
+func (j *releaseJob) ask(server *apiserver.Server, cluster, name string, open []*recorded.ReleaseCase) error {
 	missed := 0
 	for _, c := range open {
 		old, want, err := server.Replay(c.Op, c.Object, oldOf(c), c.Planted)
@@ -176,49 +197,6 @@ func (j *releaseJob) record(name, cluster string, all []recorded.ReleaseCase) (e
 			}
 		}
 	}
-	_, err = fmt.Fprintf(j.report, "%s, %s: %d recorded, %d without a verdict\n", name, cluster, len(open)-missed, missed)
+	_, err := fmt.Fprintf(j.report, "%s, %s: %d recorded, %d without a verdict\n", name, cluster, len(open)-missed, missed)
 	return err
-}
-
-// oldOf returns the old object as it was written or, if the file lacks that, as the
-// cluster that kept most of it stored it.
-func oldOf(c *recorded.ReleaseCase) json.RawMessage {
-	old := c.Old
-	for _, a := range c.Answers {
-		if c.Old == nil && len(a.Old) > len(old) {
-			old = a.Old
-		}
-	}
-	return old
-}
-
-func answerOf(c *recorded.ReleaseCase, cluster string) *recorded.ReleaseAnswer {
-	for i, a := range c.Answers {
-		if slices.Contains(a.Clusters, cluster) {
-			return &c.Answers[i]
-		}
-	}
-	return nil
-}
-
-// setAnswer files the answer of a cluster with those that are the same.
-func setAnswer(c *recorded.ReleaseCase, cluster string, answer recorded.ReleaseAnswer) {
-	if former := answerOf(c, cluster); former != nil {
-		former.Clusters = slices.DeleteFunc(slices.Clone(former.Clusters), func(name string) bool { return name == cluster })
-	}
-	content := contentOf(answer)
-	i := slices.IndexFunc(c.Answers, func(a recorded.ReleaseAnswer) bool { return reflect.DeepEqual(contentOf(a), content) })
-	if i < 0 {
-		i, c.Answers = len(c.Answers), append(c.Answers, answer)
-	}
-	c.Answers[i].Clusters = slices.Sorted(slices.Values(append(slices.Clone(c.Answers[i].Clusters), cluster)))
-	c.Answers = slices.DeleteFunc(c.Answers, func(a recorded.ReleaseAnswer) bool { return len(a.Clusters) == 0 })
-	slices.SortFunc(c.Answers, func(a, b recorded.ReleaseAnswer) int { return slices.Compare(a.Clusters, b.Clusters) })
-}
-
-// contentOf returns an answer without its clusters, in a form in which the order of keys does not count.
-func contentOf(a recorded.ReleaseAnswer) jsontree.Object {
-	content, _ := jsontree.Parse(jsontree.Text(a))
-	delete(content, "clusters")
-	return content
 }

@@ -81,6 +81,10 @@ bases:
     health message: {status.containerStatuses.0.allocatedResourcesStatus: [{name: "claim:gpu", resources: [{resourceID: a, health: Healthy, message: <a*1025>}]}]}
     extended claim: {status.extendedResourceClaimStatus: {resourceClaimName: a, requestMappings: [{containerName: app, resourceName: example.com/gpu, requestName: a}]}}
     bad extended claim: {status.extendedResourceClaimStatus: {resourceClaimName: A_, requestMappings: [{containerName: other, resourceName: a, requestName: A_}]}}
+    empty extended claim: {status.extendedResourceClaimStatus: {}}
+    resource mapped twice: {status.extendedResourceClaimStatus: {resourceClaimName: a, requestMappings: {$times: 2, $of: {containerName: app, resourceName: example.com/gpu, requestName: a$i}}}}
+    request mapped twice: {status.extendedResourceClaimStatus: {resourceClaimName: a, requestMappings: {$times: 2, $of: {containerName: c$i, resourceName: example.com/gpu, requestName: a}}}}
+    mapping twice: {status.extendedResourceClaimStatus: {resourceClaimName: a, requestMappings: {$times: 2, $of: {containerName: app, resourceName: example.com/gpu, requestName: a}}}}
     pod amounts: {status.allocatedResources.cpu: "0.0001", status.resources.limits.cpu: "0.0001"}
     volume health: {status.volumeHealth: [{name: a, healthConditions: [{status: Degraded, reason: A}]}]}
     claimed amounts: {status.nodeAllocatableResourceClaimStatuses: [{resourceClaimName: web-gpu, containers: [app]}]}
