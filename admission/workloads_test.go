@@ -1,11 +1,14 @@
 package admission_test
 
 import (
+	"fmt"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/testing/ruletest"
 )
 
@@ -57,5 +60,21 @@ func TestDiffIsBlindToWhatTheClusterSets(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestValidWorkloadsCostNoAllocation(t *testing.T) {
+	const template = `template: {metadata: {labels: {app: a}}, spec: {restartPolicy: %s, containers: [{name: a, image: "a:1"}]}}`
+	for _, manifest := range []string{
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {app: a}}, ` + fmt.Sprintf(template, "Always") + `}}`,
+		`{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {` + fmt.Sprintf(template, "Never") + `}}`,
+	} {
+		r, err := request.New(request.Create, ruletest.Object(t, manifest, ""), nil, options.Set{})
+		if err != nil || r.Validate() != nil { // which prepares the object
+			t.Fatal(err, r.Collector().Errors)
+		}
+		if n := testing.AllocsPerRun(10, func() { r.Object.Kind.Rules.Validate(r.Collector(), r.Object.Typed, nil) }); n > 0 {
+			t.Errorf("%s: %v allocations", r.Object.Kind.Kind, n)
+		}
 	}
 }

@@ -12,6 +12,8 @@ const (
 	ResumedJobRestarts = since * 34
 	// JobStartTimeInvalid reports a change to a running Job's startTime as Invalid, not as Required.
 	JobStartTimeInvalid = since * 36
+	// UnstartedJobIdle lets the gates for suspended Jobs apply to one that has never started, before it has the condition Suspended.
+	UnstartedJobIdle = since * 36
 	// JobIdentityUnchecked no longer checks the format of a Job's name, or its generated labels, on an update.
 	JobIdentityUnchecked = since * 37
 )
@@ -22,6 +24,8 @@ const (
 	ResizeStatusesPath = since * 34
 	// AttributesClassCancelled lets a claim give up its volumeAttributesClassName as long as its volume has no such class.
 	AttributesClassCancelled = since * 34
+	// BudgetMarkerCounts counts a generation for a budget's selector that gains only the server's marker for policy/v1beta1, which is then dropped.
+	BudgetMarkerCounts = since * 37
 	// ConditionsByKey calls a budget's condition without a type or a status Required, and reports a repeated one at its index.
 	ConditionsByKey = since * 37
 	// ToleranceAnnotationsDropped drops the annotations scale-up-tolerance and scale-down-tolerance of autoscaling.alpha.kubernetes.io.

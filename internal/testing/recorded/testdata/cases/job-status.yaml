@@ -1,6 +1,6 @@
 clusters: [
   "1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.37 AllAlpha=true,AllBeta=true",
-  "1.31 AllAlpha=true,AllBeta=true", "1.31 AllBeta=false",
+  "1.31 AllAlpha=true,AllBeta=true", "1.31 AllBeta=false", "1.35 AllAlpha=true,AllBeta=true",
 ]
 anchors:
 - &start "2025-01-01T00:00:00Z"

@@ -1,6 +1,7 @@
 clusters: [
   "1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.37 AllAlpha=true,AllBeta=true",
-  "1.37 AllBeta=false", "1.36 MutablePodResourcesForSuspendedJobs=false", "1.36 MutableSchedulingDirectivesForSuspendedJobs=false",
+  "1.35 AllAlpha=true,AllBeta=true", "1.37 AllBeta=false",
+  "1.36 MutablePodResourcesForSuspendedJobs=false", "1.36 MutableSchedulingDirectivesForSuspendedJobs=false",
 ]
 anchors:
 - &linux {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: os, operator: Exists}]}]}}

@@ -21,6 +21,8 @@ bases:
     negative generation: {metadata.generation: -1}
     unknown field: {spec.colour: red}
     name that is no step of a URL: {metadata.name: a%b}
+    dot as generateName: {metadata.generateName: .}
+    old marker before a bad one: {spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: Exists}, {key: tier, operator: In}]}
     bad name and spec: {metadata.name: a%b, spec.minAvailable: -1}
     bad label and spec: {metadata.labels.a b: c, spec.minAvailable: -1}
     no spec: {spec: null}
@@ -44,6 +46,10 @@ bases:
     bare finalizer: {metadata.finalizers: [cleanup]}
     bad generateName: {metadata.generateName: A_}
     bad label: {metadata.labels.a b: c}
+    old marker: {spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: Exists}]}
+    old marker before another: {old.spec.selector.matchExpressions: [{key: tier, operator: Exists}], spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: In, values: [a]}, {key: tier, operator: Exists}]}
+    old marker before a bad one: {spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: Exists}, {key: tier, operator: In}]}
+    dot as generateName: {metadata.generateName: .}
     other bound: {old.spec.minAvailable: 1, spec.minAvailable: null, spec.maxUnavailable: 50%}
     both bounds: {old.spec.minAvailable: 1, spec.maxUnavailable: 50%}
 - name: full
