@@ -113,6 +113,7 @@ bases:
   update-status:
     still complete and failed: {old.status.conditions: [*complete, *failed], status.failed: 1}
     still failed with pods: {old.status.conditions: [*failed], old.status.active: 1, status.failed: 1}
+    still failed with other indexes: {old.status.conditions: [*failed], status.failedIndexes: "0"}
     still more ready: {old.status.ready: 2, status.failed: 1}
     succeeding after complete: {old.status.conditions: [*complete], old.status.completionTime: *end, status.conditions.1: *met}
     still bad indexes: {old.status.completedIndexes: x, status.failed: 1}
