@@ -7,17 +7,19 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/testing/ruletest"
 )
 
+const (
+	selectedPods = `selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: "a:1"}]}}`
+	otherImage   = `spec: {template: {spec: {containers: [{name: a, image: "a:2"}]}}}`
+	jobManifest  = `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:1"}]}}}}`
+)
+
 func TestDiffIsBlindToWhatTheClusterSets(t *testing.T) {
-	const (
-		pods     = `selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: "a:1"}]}}`
-		newImage = `spec: {template: {spec: {containers: [{name: a, image: "a:2"}]}}}`
-		job      = `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:1"}]}}}}`
-	)
 	for _, test := range []struct {
 		reason, manifest string
 		// cluster is what is added to the stored object, and edit what is changed in the manifest.
@@ -26,16 +28,16 @@ func TestDiffIsBlindToWhatTheClusterSets(t *testing.T) {
 	}{
 		{
 			reason:   "a Deployment's revision",
-			manifest: `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {` + pods + `}}`,
+			manifest: `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {` + selectedPods + `}}`,
 			cluster:  `metadata: {annotations: {deployment.kubernetes.io/revision: "3"}}`,
 		},
 		{
 			reason:   "a DaemonSet's count of templates",
-			manifest: `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}, spec: {` + pods + `}}`,
-			edit:     newImage, changes: 1,
+			manifest: `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}, spec: {` + selectedPods + `}}`,
+			edit:     otherImage, changes: 1,
 		},
-		{reason: "a Job's selector and labels", manifest: job},
-		{reason: "which do not hide a new image", manifest: job, edit: newImage, changes: 1},
+		{reason: "a Job's selector and labels", manifest: jobManifest},
+		{reason: "which do not hide a new image", manifest: jobManifest, edit: otherImage, changes: 1},
 		{
 			reason:   "a claim's binding",
 			manifest: `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`,
@@ -60,6 +62,20 @@ func TestDiffIsBlindToWhatTheClusterSets(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStoredJobCanBeJudgedAgain(t *testing.T) {
+	created, err := admission.Create(ruletest.Object(t, jobManifest, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	live := created.Object
+	if changes, err := admission.Diff(ruletest.Merge(t, live, otherImage), live); err != nil || changes.Effect != admission.NeedsRecreation {
+		t.Errorf("a copy with a new image: got %v and %v", changes.Effect, err)
+	}
+	if impact, err := admission.Upgrade(live, cluster.MustParse("1.34"), cluster.MustParse("1.37")); err != nil || len(impact.Errors)+len(impact.Changes) > 0 {
+		t.Errorf("an upgrade: got %+v and %v", impact, err)
 	}
 }
 

@@ -40,6 +40,7 @@ func Of(r *request.Request) (Result, error) {
 		c.Frozen = append(c.Frozen, "metadata.name")
 	}
 	if len(c.Frozen) > 0 {
+		creation.Object.Kind.Rules.Anonymize(creation.Object.Typed)
 		errs = creation.Validate()
 	}
 	if len(errs) > 0 {

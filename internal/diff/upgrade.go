@@ -23,6 +23,8 @@ type Impact struct {
 // Upgrade runs the creates of one object on two clusters. The error is that of from.
 func Upgrade(from, to *request.Request) (Impact, error) {
 	rewrite := request.Request{Op: request.Update, Object: to.Object.DeepCopy(), Options: to.Options}
+	from.Object.Kind.Rules.Anonymize(from.Object.Typed)
+	to.Object.Kind.Rules.Anonymize(to.Object.Typed)
 	before, err := from.Admit()
 	if err != nil {
 		return Impact{}, err

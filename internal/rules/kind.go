@@ -47,6 +47,8 @@ type Kind[P any] struct {
 	Store func(c *report.Collector, obj, old P)
 	// Identify is for whoever gives a stored object its uid: it puts that wherever else the server would.
 	Identify func(obj P)
+	// Anonymize is the reverse, for a stored object that is to be judged as a new one.
+	Anonymize func(obj P)
 	// NewGeneration reports a change outside the spec that counts as a generation.
 	NewGeneration func(obj, old P) bool
 

@@ -33,6 +33,11 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 				k.Identify(obj.(P))
 			}
 		},
+		Anonymize: func(obj Object) {
+			if k.Anonymize != nil {
+				k.Anonymize(obj.(P))
+			}
+		},
 		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },
 		AsSent:        k.AsSent,
 		Derived:       func(obj Object) bool { return k.Derived != nil && k.Derived(obj.(P)) },

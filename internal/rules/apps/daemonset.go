@@ -78,7 +78,7 @@ func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	p, spec := report.Root("spec"), &set.Spec
 	validateSelector(c, p, daemonSetPods(set), daemonSetPods(old).Selector)
 	keepsSelector(c, daemonSetPods(set), daemonSetPods(old))
-	validateTemplate(c, pod.Host{}, daemonSetPods(set), daemonSetPods(old))
+	validateTemplate(c, daemonSetPods(set), daemonSetPods(old))
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
 	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))
 	templateGeneration.notNegative(c, p.Child("templateGeneration"), &set.ObjectMeta)

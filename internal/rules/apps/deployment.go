@@ -73,8 +73,7 @@ func defaultDeployment(on *feature.Set, d *appsv1.Deployment) {
 func validateDeployment(c *report.Collector, d, old *appsv1.Deployment) {
 	p, spec := report.Root("spec"), &d.Spec
 	c.NotNegative(p.Child("replicas"), int64(*spec.Replicas))
-	validateReplicated(c, pod.Host{}, deploymentPods(d), deploymentPods(old))
-	keepsSelector(c, deploymentPods(d), deploymentPods(old))
+	validateReplicated(c, deploymentPods(d), deploymentPods(old))
 	deploymentStrategy(c, p.Child("strategy"), spec.Strategy)
 	c.NotNegative(p.Child("minReadySeconds"), int64(spec.MinReadySeconds))
 	c.NotNegative(p.Child("revisionHistoryLimit"), int64(*spec.RevisionHistoryLimit))

@@ -50,8 +50,7 @@ func validateReplicaSet(c *report.Collector, set, old *appsv1.ReplicaSet) {
 	p := report.Root("spec")
 	c.NotNegative(p.Child("replicas"), int64(*set.Spec.Replicas))
 	c.NotNegative(p.Child("minReadySeconds"), int64(set.Spec.MinReadySeconds))
-	validateReplicated(c, pod.Host{}, replicaSetPods(set), replicaSetPods(old))
-	keepsSelector(c, replicaSetPods(set), replicaSetPods(old))
+	validateReplicated(c, replicaSetPods(set), replicaSetPods(old))
 }
 
 func warnReplicaSet(c *report.Collector, set, old *appsv1.ReplicaSet) {

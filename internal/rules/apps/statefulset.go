@@ -5,7 +5,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
@@ -84,17 +83,8 @@ func setServiceName(c *report.Collector, p *report.Path, spec *statefulset.Spec)
 	}
 }
 
-// setSelector reports whether the selector can be read. If not, the server does not
-// look into the template.
 func setSelector(c *report.Collector, p *report.Path, spec *statefulset.Spec) bool {
-	if spec.Selector == nil {
-		c.Required(p.Child("selector"), "give the labels by which the set finds its pods")
-	}
-	readable := validateSelector(c, p, rules.Pods{Template: &spec.Template, Selector: spec.Selector}, nil)
-	if !readable {
-		c.Invalid(p.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
-	}
-	return readable
+	return replicaSelector(c, p, rules.Pods{Template: &spec.Template, Selector: spec.Selector})
 }
 
 // setTemplate checks the pod template. The server does not look into the new pod spec

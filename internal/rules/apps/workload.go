@@ -23,16 +23,24 @@ func setMeta(on *feature.Set) meta.Kind {
 }
 
 // validateReplicated checks the selector and the template of a Deployment or a ReplicaSet.
-func validateReplicated(c *report.Collector, host pod.Host, pods, old rules.Pods) {
-	spec := report.Root("spec")
+func validateReplicated(c *report.Collector, pods, old rules.Pods) {
+	if replicaSelector(c, report.Root("spec"), pods) {
+		validateTemplate(c, pods, old)
+	}
+	keepsSelector(c, pods, old)
+}
+
+// replicaSelector checks the selector of a kind with replicas, and reports whether it
+// can be read. If not, the server does not look into the template.
+func replicaSelector(c *report.Collector, spec *report.Path, pods rules.Pods) bool {
 	if pods.Selector == nil {
 		c.Required(spec.Child("selector"), "give the labels by which the controller finds its pods")
 	}
-	if validateSelector(c, spec, pods, nil) {
-		validateTemplate(c, host, pods, old)
-	} else {
+	readable := validateSelector(c, spec, pods, nil)
+	if !readable {
 		c.Invalid(spec.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
 	}
+	return readable
 }
 
 // validateSelector holds a selector against the template, and reports whether it can be read.
@@ -44,8 +52,8 @@ func validateSelector(c *report.Collector, spec *report.Path, pods rules.Pods, o
 	return rules.TemplateSelector(c, spec, selector, old, pods.Template.Labels)
 }
 
-func validateTemplate(c *report.Collector, host pod.Host, pods, old rules.Pods) {
-	pod.Validate(c, report.Root(templateField), host, pods.Template, old.Template)
+func validateTemplate(c *report.Collector, pods, old rules.Pods) {
+	pod.Validate(c, report.Root(templateField), pod.Host{}, pods.Template, old.Template)
 	pod.ValidateEndless(c, report.Root(templateField), pods.Template)
 }
 

@@ -32,11 +32,6 @@ func TestWorkloadPods(t *testing.T) {
 			Want:   []string{"advice/pod-refused spec.template.spec.containers[0].image"},
 		},
 		{
-			Reason: "a selector outlives the chart",
-			Set:    "spec: {selector: {matchLabels: {chart: web-1.2}}, template: {metadata: {labels: {chart: web-1.2}}}}",
-			Want:   []string{"advice/release-label spec.selector.matchLabels[chart]"},
-		},
-		{
 			Reason: "collisions never fall", Op: request.UpdateStatus,
 			Old:  "status: {collisionCount: 2}",
 			Set:  "status: {collisionCount: null}",

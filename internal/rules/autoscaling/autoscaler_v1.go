@@ -18,14 +18,9 @@ import (
 // paths of a v2. What v1 has no fields for travels in annotations, as JSON.
 func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 	return rules.Kind[*autoscalingv1.HorizontalPodAutoscaler]{
-		Meta:    autoscalerMeta,
-		Default: defaultV1,
-		Prepare: func(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
-			adviseUnreadable[[]autoscalingv1.MetricSpec](c, hpa, metricsAnnotation)
-			adviseUnreadable[autoscalingv2.HorizontalPodAutoscalerBehavior](c, hpa, behaviorAnnotation)
-			keepAnnotations(hpa, old, currentMetricsAnnotation, conditionsAnnotation)
-			prepareBehavior(c, hpa, old)
-		},
+		Meta:     autoscalerMeta,
+		Default:  defaultV1,
+		Prepare:  prepareV1,
 		Validate: validateV1,
 		Store: func(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
 			if readBack(&c.Features, hpa); old != nil {
@@ -39,13 +34,7 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 			Prepare: func(_ *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
 				keepAnnotations(hpa, old, metricsAnnotation, behaviorAnnotation)
 			},
-			Validate: func(c *report.Collector, hpa, _ *autoscalingv1.HorizontalPodAutoscaler) {
-				replicaCounts(c, hpa.Status.CurrentReplicas, hpa.Status.DesiredReplicas)
-				for i, condition := range conditionsOf(&c.Features, hpa) {
-					at := annotation(conditionsAnnotation).ReportedAt(report.Root("status").Child("conditions").Index(i).Child("observedGeneration"))
-					rules.NilOrNotNegative(c, at, condition.ObservedGeneration)
-				}
-			},
+			Validate: validateStatusV1,
 		},
 	}
 }
@@ -67,7 +56,11 @@ func keepAnnotations(hpa, old *autoscalingv1.HorizontalPodAutoscaler, keys ...st
 	}
 }
 
-func prepareBehavior(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
+func prepareV1(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
+	adviseUnreadable[[]autoscalingv1.MetricSpec](c, hpa, metricsAnnotation)
+	adviseUnreadable[autoscalingv2.HorizontalPodAutoscalerBehavior](c, hpa, behaviorAnnotation)
+	keepAnnotations(hpa, old, currentMetricsAnnotation, conditionsAnnotation)
+
 	behavior := behaviorOf(hpa)
 	dropTolerances(c, annotation(behaviorAnnotation), behavior, specAsV2(&c.Features, old).Behavior)
 	setBehavior(&c.Features, hpa, behavior)
@@ -79,6 +72,7 @@ func validateV1(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutosc
 	if !c.ObjectPaths {
 		return
 	}
+	// Lead from the paths of a v2 back to the object. Its own target is the last metric.
 	cpu := report.Root("spec").Child("metrics").Index(len(spec.Metrics) - 1).String()
 	for _, err := range c.Errors[before:] {
 		switch {
@@ -91,6 +85,14 @@ func validateV1(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutosc
 		case err.Field == "spec.metrics":
 			err.Field = "spec.minReplicas"
 		}
+	}
+}
+
+func validateStatusV1(c *report.Collector, hpa, _ *autoscalingv1.HorizontalPodAutoscaler) {
+	replicaCounts(c, hpa.Status.CurrentReplicas, hpa.Status.DesiredReplicas)
+	for i, condition := range conditionsOf(&c.Features, hpa) {
+		asV2 := report.Root("status").Child("conditions").Index(i).Child("observedGeneration")
+		rules.NilOrNotNegative(c, annotation(conditionsAnnotation).ReportedAt(asV2), condition.ObservedGeneration)
 	}
 }
 

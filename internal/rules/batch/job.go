@@ -20,15 +20,16 @@ func Job() rules.Kind[*batchv1.Job] {
 		Meta: func(on *feature.Set) meta.Kind {
 			return meta.Kind{Namespaced: true, Generations: true, FixedName: on.On(feature.JobIdentityUnchecked)}
 		},
-		Default:  defaultJob,
-		Prepare:  prepareJob,
-		Validate: validateJob,
-		Warn:     warnJob,
-		Store:    storeJob,
-		Identify: identifyJob,
-		Inherit:  inheritJob,
-		Pods:     jobPods,
-		Status:   &rules.Status[*batchv1.Job]{Validate: validateJobStatus},
+		Default:   defaultJob,
+		Prepare:   prepareJob,
+		Validate:  validateJob,
+		Warn:      warnJob,
+		Store:     storeJob,
+		Identify:  identifyJob,
+		Anonymize: anonymizeJob,
+		Inherit:   inheritJob,
+		Pods:      jobPods,
+		Status:    &rules.Status[*batchv1.Job]{Validate: validateJobStatus},
 	}
 }
 
@@ -68,8 +69,17 @@ func indexedHostNames(job *batchv1.Job) bool {
 func warnJob(c *report.Collector, job, old *batchv1.Job) {
 	if old == nil {
 		rules.WarnHostName(c, &job.ObjectMeta)
+		adviseName(c, job)
 	}
 	warnJobSpec(c, report.Root("spec"), &job.Spec, old == nil || rules.SpecChanged(c, &job.Spec, &old.Spec))
+}
+
+// adviseName explains errors that the server reports in labels which the author has not written.
+func adviseName(c *report.Collector, job *batchv1.Job) {
+	if name := job.Name; len(name) > names.MaxLabel && generatesSelector(&job.Spec) {
+		c.Warn(report.NameTooLong, report.Root("metadata").Child("name"),
+			"with %d characters the label %s overflows, and the Job is refused: use at most %d", len(name), legacyNameLabel, names.MaxLabel)
+	}
 }
 
 // warnJobSpec gives the advice for a spec. The server repeats its own warnings only for a new generation.
@@ -87,7 +97,7 @@ func warnJobSpec(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, new
 func addedLabels(spec *batchv1.JobSpec) []string {
 	var keys []string
 	if generatesSelector(spec) {
-		keys = append(keys, batchv1.JobNameLabel, legacyNameLabel, batchv1.ControllerUidLabel, legacyUIDLabel)
+		keys = generatedKeys()
 	}
 	if indexed(spec) {
 		keys = append(keys, batchv1.JobCompletionIndexAnnotation)

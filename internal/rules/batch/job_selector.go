@@ -17,14 +17,14 @@ import (
 const (
 	legacyNameLabel = "job-name"
 	legacyUIDLabel  = "controller-uid"
-	// freshUID stands in for the uid of a new Job until it is stored. No client could have guessed that.
+	// freshUID stands in for the uid of a new Job until it is stored. Like a real one, it is in no label that a client sends.
 	freshUID = "uid-of-the-new-job"
 )
 
 func generatesSelector(spec *batchv1.JobSpec) bool { return !ptr.Deref(spec.ManualSelector, false) }
 
-func generatedLabels(name, uid string) map[string]string {
-	return map[string]string{batchv1.JobNameLabel: name, legacyNameLabel: name, batchv1.ControllerUidLabel: uid, legacyUIDLabel: uid}
+func generatedKeys() []string {
+	return []string{batchv1.JobNameLabel, legacyNameLabel, batchv1.ControllerUidLabel, legacyUIDLabel}
 }
 
 // generateSelector adds to a new Job the labels and the selector that it lacks.
@@ -32,9 +32,10 @@ func generateSelector(job *batchv1.Job) {
 	if !generatesSelector(&job.Spec) {
 		return
 	}
-	for key, value := range generatedLabels(meta.Name(&job.ObjectMeta), freshUID) {
-		if !metav1.HasLabel(job.Spec.Template.ObjectMeta, key) {
-			metav1.SetMetaDataLabel(&job.Spec.Template.ObjectMeta, key, value)
+	name, template := meta.Name(&job.ObjectMeta), &job.Spec.Template.ObjectMeta
+	for key, value := range map[string]string{batchv1.JobNameLabel: name, legacyNameLabel: name, batchv1.ControllerUidLabel: freshUID, legacyUIDLabel: freshUID} {
+		if !metav1.HasLabel(*template, key) {
+			metav1.SetMetaDataLabel(template, key, value)
 		}
 	}
 	rules.FillPointer(&job.Spec.Selector, metav1.LabelSelector{})
@@ -88,16 +89,32 @@ func uidOf(job *batchv1.Job) string {
 func identifyJob(job *batchv1.Job) { replaceUID(job, "", string(job.UID)) }
 
 func replaceUID(job *batchv1.Job, from, to string) {
-	if !generatesSelector(&job.Spec) || job.Spec.Selector == nil {
-		return
-	}
-	for _, labels := range []map[string]string{job.Labels, job.Spec.Template.Labels, job.Spec.Selector.MatchLabels} {
+	for _, labels := range holders(job) {
 		for _, key := range []string{batchv1.ControllerUidLabel, legacyUIDLabel} {
 			if value, ok := labels[key]; ok && value == from {
 				labels[key] = to
 			}
 		}
 	}
+}
+
+func anonymizeJob(job *batchv1.Job) {
+	if !metav1.HasLabel(job.Spec.Template.ObjectMeta, legacyUIDLabel) {
+		return // no server has stored it
+	}
+	for _, labels := range holders(job) {
+		for _, key := range generatedKeys() {
+			delete(labels, key)
+		}
+	}
+}
+
+// holders returns the maps in which a stored Job may have generated labels.
+func holders(job *batchv1.Job) []map[string]string {
+	if !generatesSelector(&job.Spec) || job.Spec.Selector == nil {
+		return nil
+	}
+	return []map[string]string{job.Labels, job.Spec.Template.Labels, job.Spec.Selector.MatchLabels}
 }
 
 // inheritJob takes over the generated selector and labels.
@@ -110,9 +127,8 @@ func inheritJob(desired, live *batchv1.Job) {
 	}
 	rules.FillPointer(&desired.Spec.Selector, metav1.LabelSelector{})
 	meta.Inherit(&desired.Spec.Selector.MatchLabels, live.Spec.Selector.MatchLabels, batchv1.ControllerUidLabel, legacyUIDLabel)
-	generated := []string{batchv1.JobNameLabel, legacyNameLabel, batchv1.ControllerUidLabel, legacyUIDLabel}
-	meta.Inherit(&desired.Spec.Template.Labels, live.Spec.Template.Labels, generated...)
+	meta.Inherit(&desired.Spec.Template.Labels, live.Spec.Template.Labels, generatedKeys()...)
 	if len(desired.Labels) > 0 { // otherwise it gets all the template's
-		meta.Inherit(&desired.Labels, live.Labels, generated...)
+		meta.Inherit(&desired.Labels, live.Labels, generatedKeys()...)
 	}
 }

@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/kuberules/kuberules/internal/testing/ruletest"
@@ -27,6 +28,17 @@ spec:
   template:
     metadata: {labels: {app: migrate}}
     spec: {restartPolicy: Never, containers: [{name: web, image: "web:1"}]}`
+
+func TestLongJobName(t *testing.T) {
+	ruletest.Run(t, job, []ruletest.Case{{
+		Reason: "advice leads from the generated labels to their cause",
+		Set:    "metadata: {name: " + strings.Repeat("a", 64) + "}",
+		Want: []string{
+			"Invalid spec.template.metadata.labels[job-name]", "Invalid spec.template.metadata.labels[batch.kubernetes.io/job-name]",
+			"advice/name-too-long metadata.name",
+		},
+	}})
+}
 
 func TestJob(t *testing.T) {
 	ruletest.Run(t, indexedJob, []ruletest.Case{

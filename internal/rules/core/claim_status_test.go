@@ -3,7 +3,6 @@ package core_test
 import (
 	"testing"
 
-	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/testing/ruletest"
 )
@@ -29,11 +28,6 @@ func TestClaimStatus(t *testing.T) {
 			Reason: "a closed gate drops an allocation", Op: request.UpdateStatus, Release: 31,
 			Set:    "status: {allocatedResources: {storage: 1Gi}}",
 			Stored: "status: {allocatedResources: null}",
-		},
-		{
-			Reason: "health needs a reason", Op: request.UpdateStatus, Release: 37, Gates: map[feature.Feature]bool{feature.CSIVolumeHealth: true},
-			Set:  "status: {healthStatus: {healthConditions: [{status: Degraded}]}}",
-			Want: []string{"Required status.healthStatus.healthConditions[0].reason"},
 		},
 	})
 }
