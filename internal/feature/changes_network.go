@@ -8,7 +8,9 @@ const (
 	IPSpellingWarnings = since * 33
 	// CanonicalSliceAddresses refuses an address of an IPv6 EndpointSlice that is not in its canonical form.
 	CanonicalSliceAddresses = since * 33
-	// KeptEndpoints does not check the endpoints of an EndpointSlice again if an update leaves them alone.
+	// KeptAddresses lets an update repeat an IP address or a CIDR range of the old object, however it is spelt.
+	KeptAddresses = since * 33
+	// KeptEndpoints does not check the subsets of an Endpoints object or the endpoints of an EndpointSlice again if an update leaves them alone.
 	KeptEndpoints = since * 33
 	// HeadlessServiceWarnings warns of the fields that have no effect on a headless Service.
 	HeadlessServiceWarnings = since * 34

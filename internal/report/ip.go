@@ -17,13 +17,17 @@ import (
 func (c *Collector) IP(p *Path, s string, kept ...string) (netip.Addr, bool) {
 	addr, ok := ipaddr.Parse(s)
 	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && ipaddr.IsAmbiguous(s)); {
-	case !refused || slices.Contains(kept, s):
+	case !refused || c.keeps(kept, s):
 	case ok:
 		c.Invalid(p, s, "programs disagree on leading zeros and on IPv4 inside IPv6: write %q", addr)
 	default:
 		c.Invalid(p, s, "use an IPv4 or IPv6 address, without a port, mask or zone")
 	}
 	return addr, ok
+}
+
+func (c *Collector) keeps(kept []string, s string) bool {
+	return c.On(feature.KeptAddresses) && slices.Contains(kept, s)
 }
 
 // RoutableIP is [Collector.IP] for an address that other hosts must be able to reach.
@@ -49,7 +53,7 @@ func (c *Collector) NotIP(p *Path, s string) {
 func (c *Collector) CIDR(p *Path, s string, kept ...string) (netip.Prefix, bool) {
 	prefix, ok := ipaddr.ParseCIDR(s)
 	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && (prefix != prefix.Masked() || ipaddr.IsAmbiguousCIDR(s))); {
-	case !refused || slices.Contains(kept, s):
+	case !refused || c.keeps(kept, s):
 	case ok:
 		c.Invalid(p, s, "programs disagree on leading zeros, on IPv4 inside IPv6 and on bits beyond the mask: write %q", prefix.Masked())
 	default:

@@ -1,5 +1,7 @@
 package rules
 
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 // Fill sets a field that has its zero value.
 func Fill[T comparable](field *T, value T) {
 	var zero T
@@ -16,9 +18,10 @@ func FillPointer[T any](field **T, value T) {
 	}
 }
 
-// NilIfEmpty does to a list what the store does. It matters where JSON shows an empty one.
-func NilIfEmpty[T any](list *[]T) {
-	if len(*list) == 0 {
+// StoreList turns an empty list of obj into none, which matters where JSON shows the
+// difference. An update that ends a deletion is not stored, and comes back as it was sent.
+func StoreList[T any](obj metav1.Object, list *[]T) {
+	if gone := obj.GetDeletionTimestamp() != nil && len(obj.GetFinalizers()) == 0; len(*list) == 0 && !gone {
 		*list = nil
 	}
 }

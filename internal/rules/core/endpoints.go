@@ -40,7 +40,7 @@ func DefaultEndpoints(_ *feature.Set, e *endpoints.Endpoints) {
 func validateEndpoints(c *report.Collector, e, old *endpoints.Endpoints) {
 	before := len(c.Errors)
 	checkSubsets(c, e.Subsets)
-	if len(c.Errors) > before && old != nil && sameSubsets(e, old) {
+	if len(c.Errors) > before && old != nil && c.On(feature.KeptEndpoints) && sameSubsets(e, old) {
 		c.Errors = c.Errors[:before]
 	}
 }

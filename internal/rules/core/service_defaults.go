@@ -65,13 +65,12 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 		reserveNodePorts(c, spec, before)
 	}
 
-	if spec.TrafficDistribution != nil && !c.On(feature.ServiceTrafficDistribution) && (old == nil || before.TrafficDistribution == nil) {
-		spec.TrafficDistribution = nil
-		c.WarnDropped(report.Root("spec").Child("trafficDistribution"), feature.ServiceTrafficDistribution)
-	}
+	var distribution *string
 	if old != nil {
+		distribution = before.TrafficDistribution
 		dropFieldsOfOldType(service, before)
 	}
+	rules.DropClosed(c, report.Root("spec").Child("trafficDistribution"), feature.ServiceTrafficDistribution, &spec.TrafficDistribution, distribution)
 }
 
 func listClusterIP(spec *corev1.ServiceSpec) {

@@ -4,7 +4,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/ipaddr"
@@ -51,27 +50,20 @@ func validateSlice(c *report.Collector, slice, old *discoveryv1.EndpointSlice) {
 		c.Errors = c.Errors[:before]
 	}
 
-	if atMost(c, report.Root("ports"), len(slice.Ports), maxPorts) {
+	if rules.AtMost(c, report.Root("ports"), len(slice.Ports), maxPorts) {
 		checkPorts(c, report.Root("ports"), slice.Ports)
 	}
 }
 
-func atMost(c *report.Collector, p *report.Path, count, limit int) bool {
-	if count > limit {
-		c.Error(field.ErrorTypeTooMany, p, count, "keep at most %d entries", limit)
-	}
-	return count <= limit
-}
-
 func checkEndpoints(c *report.Collector, p *report.Path, slice *discoveryv1.EndpointSlice) {
-	fits := atMost(c, p, len(slice.Endpoints), maxEndpoints)
+	fits := rules.AtMost(c, p, len(slice.Endpoints), maxEndpoints)
 	for i := range slice.Endpoints {
 		endpoint, p := &slice.Endpoints[i], p.Index(i)
 		if fits || rules.Declared(c) {
 			if len(endpoint.Addresses) == 0 {
 				c.Required(p.Child("addresses"), "give an address, or remove the endpoint")
 			}
-			atMost(c, p.Child("addresses"), len(endpoint.Addresses), maxAddresses)
+			rules.AtMost(c, p.Child("addresses"), len(endpoint.Addresses), maxAddresses)
 		}
 		if fits {
 			checkEndpoint(c, p, endpoint, slice.AddressType)
@@ -123,7 +115,7 @@ func checkDomain(c *report.Collector, p *report.Path, address string) {
 }
 
 func checkHints(c *report.Collector, p *report.Path, hints *discoveryv1.EndpointHints) {
-	if !atMost(c, p.Child("forZones"), len(hints.ForZones), maxHints) {
+	if !rules.AtMost(c, p.Child("forZones"), len(hints.ForZones), maxHints) {
 		return
 	}
 	var zones, nodes lists.Seen[string]
@@ -134,7 +126,7 @@ func checkHints(c *report.Collector, p *report.Path, hints *discoveryv1.Endpoint
 			c.Duplicate(p, zone.Name, "list each zone once")
 		}
 	}
-	if !atMost(c, p.Child("forNodes"), len(hints.ForNodes), maxHints) {
+	if !rules.AtMost(c, p.Child("forNodes"), len(hints.ForNodes), maxHints) {
 		return
 	}
 	for i, node := range hints.ForNodes {

@@ -68,6 +68,6 @@ func dropTopology(endpoints, old []discoveryv1.Endpoint) {
 }
 
 func storeSlice(_ *report.Collector, slice, _ *discoveryv1.EndpointSlice) {
-	rules.NilIfEmpty(&slice.Endpoints)
-	rules.NilIfEmpty(&slice.Ports)
+	rules.StoreList(slice, &slice.Endpoints)
+	rules.StoreList(slice, &slice.Ports)
 }

@@ -4,11 +4,10 @@ import (
 	"cmp"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/flowcontrol/schemaspec"
@@ -67,7 +66,7 @@ func flowSchemaSpec(c *report.Collector, name string, spec *flowschema.Spec) {
 		checkRule(c, p.Child("rules").Index(i), &spec.Rules[i])
 	}
 	if name == flowschema.Exempt || name == flowschema.CatchAll {
-		mandatorySpec(c, p, name, *spec)
+		mandatorySpec(c, name, *spec)
 	}
 }
 
@@ -90,27 +89,18 @@ func checkRule(c *report.Collector, p *report.Path, rule *flowschema.Rule) {
 	}
 }
 
-func mandatorySpec(c *report.Collector, p *report.Path, name string, spec flowschema.Spec) {
+func mandatorySpec(c *report.Collector, name string, spec flowschema.Spec) {
 	spec.MatchingPrecedence = cmp.Or(spec.MatchingPrecedence, flowschema.DefaultPrecedence)
 	for _, builtin := range flowschema.Builtin() {
-		if builtin.Name != name {
-			continue
-		}
-		var differ changes.Differ
-		if changes.Compare(&differ, field.NewPath("spec"), builtin.Spec, spec); len(differ.Changes) > 0 {
-			c.Invalid(p, field.OmitValueType{}, "the schema %q must keep its built-in spec: use another name, or undo %s", name, changes.Describe(differ.Changes))
+		if builtin.Name == name {
+			keepBuiltin(c, "schema", name, spec, builtin.Spec)
 		}
 	}
 }
 
 func flowSchemaStatus(c *report.Collector, status *flowschema.Status) {
-	seen := map[flowschema.ConditionType]bool{}
+	var types lists.Seen[string]
 	for i, condition := range status.Conditions {
-		p := report.Root("status").Child("conditions").Index(i).Child("type")
-		c.Present(p, string(condition.Type), "the condition a type")
-		if seen[condition.Type] {
-			c.Duplicate(p, string(condition.Type), "another condition has this type: keep one")
-		}
-		seen[condition.Type] = true
+		conditionType(c, i, string(condition.Type), &types)
 	}
 }

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
@@ -152,26 +150,9 @@ func mandatoryLevel(c *report.Collector, level *priorityLevel) {
 	keepBuiltin(c, "level", level.Name, level.Spec, builtin)
 }
 
-// keepBuiltin requires the spec of a mandatory schema or level to be the built-in one.
-func keepBuiltin[Spec any](c *report.Collector, what, name string, spec, builtin Spec) {
-	var differ changes.Differ
-	if changes.Compare(&differ, field.NewPath("spec"), builtin, spec); len(differ.Changes) > 0 {
-		c.Invalid(report.Root("spec"), field.OmitValueType{}, "the %s %q must keep its built-in spec: use another name, or undo %s", what, name, changes.Describe(differ.Changes))
-	}
-}
-
 func validatePriorityLevelStatus(c *report.Collector, level, _ *priorityLevel) {
 	var types lists.Seen[string]
 	for i, condition := range level.Status.Conditions {
 		conditionType(c, i, string(condition.Type), &types)
-	}
-}
-
-// conditionType requires a type that no earlier condition has.
-func conditionType(c *report.Collector, index int, name string, earlier *lists.Seen[string]) {
-	p := report.Root("status").Child("conditions").Index(index).Child("type")
-	c.Present(p, name, "the condition a type")
-	if earlier.Again(name) {
-		c.Duplicate(p, name, "another condition has this type: keep one")
 	}
 }

@@ -122,7 +122,7 @@ func warnIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
 func storeIngress(_ *report.Collector, ingress, _ *networkingv1.Ingress) {
 	for _, rule := range ingress.Spec.Rules {
 		if rule.HTTP != nil {
-			rules.NilIfEmpty(&rule.HTTP.Paths)
+			rules.StoreList(ingress, &rule.HTTP.Paths)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func Role() rules.Kind[*rbacv1.Role] {
 	return rules.Kind[*rbacv1.Role]{
 		Meta:     meta.Kind{Name: meta.PathSegment, Namespaced: true}.Always,
 		Validate: func(c *report.Collector, role, _ *rbacv1.Role) { policyRules(c, role.Rules, true) },
-		Store:    func(_ *report.Collector, role, _ *rbacv1.Role) { rules.NilIfEmpty(&role.Rules) },
+		Store:    func(_ *report.Collector, role, _ *rbacv1.Role) { rules.StoreList(role, &role.Rules) },
 	}
 }
 
@@ -26,7 +26,7 @@ func ClusterRole() rules.Kind[*rbacv1.ClusterRole] {
 	return rules.Kind[*rbacv1.ClusterRole]{
 		Meta:     meta.Kind{Name: meta.PathSegment}.Always,
 		Validate: validateClusterRole,
-		Store:    func(_ *report.Collector, role, _ *rbacv1.ClusterRole) { rules.NilIfEmpty(&role.Rules) },
+		Store:    func(_ *report.Collector, role, _ *rbacv1.ClusterRole) { rules.StoreList(role, &role.Rules) },
 		Inherit:  inheritAggregatedRules,
 	}
 }

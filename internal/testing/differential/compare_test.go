@@ -80,7 +80,7 @@ func (r *run) ask(req request) (o outcome, answered bool) {
 	theirs, err := r.server.Ask(req.op, jsontree.Text(req.object))
 	r.must(nil, err)
 	ours, stored := r.admit(req) // which must not panic, whatever the server does
-	if err != nil || turnsOnRanges(req.object, theirs, ours.Causes()) {
+	if err != nil || isExplained(req, theirs, ours) {
 		return o, false
 	}
 	return outcome{theirs, ours, stored, differences(theirs, ours, stored)}, true

@@ -1,5 +1,5 @@
-# What feature gates change in Services, EndpointSlices, Ingresses and NetworkPolicies.
-clusters: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.31 AllBeta=false", "1.33 AllAlpha=true,AllBeta=true", "1.34 AllBeta=false", "1.34 AllAlpha=true,AllBeta=true", "1.37 AllBeta=false", "1.37 AllAlpha=true,AllBeta=true"]
+# What feature gates change in Services, Endpoints, EndpointSlices, Ingresses and NetworkPolicies.
+clusters: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.31 AllBeta=false", "1.34 AllBeta=false", "1.34 AllAlpha=true,AllBeta=true", "1.37 AllBeta=false", "1.37 AllAlpha=true,AllBeta=true"]
 bases:
 - name: service
   object:
@@ -78,3 +78,25 @@ bases:
   create:
     host bits: {spec.egress.0.to.0.ipBlock.cidr: 10.0.0.1/8}
     no range: {spec.egress.0.to.0.ipBlock.cidr: ""}
+
+- name: endpoints stored earlier
+  object:
+    apiVersion: v1
+    kind: Endpoints
+    metadata: {name: web}
+    subsets: [{addresses: [{ip: 10.1.2.03}], ports: [{port: 80}]}]
+  planted: true
+  update:
+    leading zeros stay: {metadata.labels.a: b}
+    leading zeros beside a change: {subsets.0.ports.0.port: 81}
+    out of reach stays: {old.subsets.0.addresses.0.ip: 127.0.0.1}
+
+- name: level
+  object:
+    apiVersion: flowcontrol.apiserver.k8s.io/v1
+    kind: PriorityLevelConfiguration
+    metadata: {name: batch}
+    spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}
+  create:
+    no type: {spec.type: null}
+    unknown response: {spec.limited.limitResponse.type: Drop}

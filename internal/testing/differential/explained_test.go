@@ -4,9 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/testing/jsontree"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
+
+// isExplained reports whether a request is one of those that docs/limits.md lists as
+// known differences.
+func isExplained(req request, theirs, ours recorded.Answer) bool {
+	return len(theirs.Errors) > report.MaxFindings || turnsOnRanges(req.object, theirs, ours.Causes())
+}
 
 // turnsOnRanges reports whether the answer to a Service is one of the two in which we
 // mean to differ from a dry run. We do not know the cluster's range of addresses, so we
