@@ -16,6 +16,8 @@ const (
 	HeadlessServiceWarnings = since * 34
 	// KeptServiceNames lets an update of a Service or an Ingress keep a Service's name that starts with a digit.
 	KeptServiceNames = since * 34
+	// KeptDefaultServiceName lets an update of an Ingress keep a Service's name that starts with a digit in its defaultBackend too.
+	KeptDefaultServiceName = since * 35
 	// PreferCloseWarning warns of a Service's trafficDistribution PreferClose.
 	PreferCloseWarning = since * 35
 	// ExternalIPsWarning warns of a Service's externalIPs.

@@ -2,6 +2,7 @@ package flowcontrol
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
@@ -53,17 +54,23 @@ func validatePriorityLevel(c *report.Collector, level, old *priorityLevel) {
 	if _, ok := level.Annotations[zeroShares]; ok {
 		c.Forbidden(report.Root("metadata").Child("annotations").OddKey(report.NoKey, zeroShares), "v1 keeps a nominalConcurrencyShares of 0 anyway: remove %s", zeroShares)
 	}
-	levelSpec(c, report.Root("spec"), &level.Spec)
+	var before *flowcontrolv1.PriorityLevelConfigurationSpec
+	if old != nil {
+		before = &old.Spec
+	}
+	levelSpec(c, report.Root("spec"), &level.Spec, before)
 	mandatoryLevel(c, level)
 	if old != nil {
 		validatePriorityLevelStatus(c, level, old) // the server keeps it, and checks it again
 	}
 }
 
-func levelSpec(c *report.Collector, p *report.Path, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
+func levelSpec(c *report.Collector, p *report.Path, spec, old *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	const limited, exempt = flowcontrolv1.PriorityLevelEnablementLimited, flowcontrolv1.PriorityLevelEnablementExempt
-	known := unionType(c, p.Child("type"), spec.Type, limited, exempt)
-	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, known) {
+	// The declared rules go on where the others stop, but pass over what an update leaves alone.
+	declared := rules.Declared(c) && !reflect.DeepEqual(spec, old)
+	exclusive := unionType(c, p.Child("type"), spec.Type, limited, exempt) || declared
+	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, exclusive) {
 		shares(c, p.Child("exempt"), *spec.Exempt.NominalConcurrencyShares, *spec.Exempt.LendablePercent)
 	}
 
@@ -71,12 +78,17 @@ func levelSpec(c *report.Collector, p *report.Path, spec *flowcontrolv1.Priority
 	case limits == nil && spec.Type == limited:
 		c.Required(p, "give the limits of the level")
 	case limits == nil:
-	case member(c, p, spec.Type, limited, known):
+	case member(c, p, spec.Type, limited, exclusive):
 		shares(c, p, *limits.NominalConcurrencyShares, *limits.LendablePercent)
 		c.NotNegative(p.Child("borrowingLimitPercent"), int64(ptr.Deref(limits.BorrowingLimitPercent, 0)))
-		limitResponse(c, p.Child("limitResponse"), &limits.LimitResponse, true)
-	case rules.Declared(c):
-		limitResponse(c, p.Child("limitResponse"), &limits.LimitResponse, false)
+	}
+
+	if spec.Limited != nil {
+		response := &spec.Limited.LimitResponse
+		declared = declared && (old == nil || old.Limited == nil || !reflect.DeepEqual(response, &old.Limited.LimitResponse))
+		if used := spec.Type == limited; used || declared {
+			limitResponse(c, p.Child("limited").Child("limitResponse"), response, used, declared)
+		}
 	}
 }
 
@@ -90,10 +102,10 @@ func unionType[S ~string](c *report.Collector, p *report.Path, value S, allowed 
 	return slices.Contains(allowed, value)
 }
 
-// member reports whether a field that is set is the one for the chosen type, and forbids
-// it if not. Beside an unknown type, only the declared rules do.
-func member[S ~string](c *report.Collector, p *report.Path, chosen, own S, known bool) bool {
-	if chosen != own && (known || rules.Declared(c)) {
+// member reports whether a field that is set is the one for the chosen type, and
+// otherwise forbids it if exclusive is set.
+func member[S ~string](c *report.Collector, p *report.Path, chosen, own S, exclusive bool) bool {
+	if chosen != own && exclusive {
 		c.Forbidden(p, "belongs to the type %s: remove it, or use that type", own)
 	}
 	return chosen == own
@@ -105,13 +117,13 @@ func shares(c *report.Collector, p *report.Path, nominal, lendablePercent int32)
 }
 
 // limitResponse checks only which fields are set, unless the level uses the response.
-func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse, used bool) {
+func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse, used, declared bool) {
 	const queue = flowcontrolv1.LimitResponseTypeQueue
 	known := (used || response.Type == "") && unionType(c, p.Child("type"), response.Type, queue, flowcontrolv1.LimitResponseTypeReject)
 	switch p := p.Child("queuing"); {
 	case response.Queuing == nil && response.Type == queue:
 		c.Required(p, "say how to queue: {} takes the defaults")
-	case response.Queuing != nil && member(c, p, response.Type, queue, known) && used:
+	case response.Queuing != nil && member(c, p, response.Type, queue, known || declared) && used:
 		queuing(c, p, response.Queuing)
 	}
 }

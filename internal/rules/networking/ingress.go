@@ -1,7 +1,6 @@
 package networking
 
 import (
-	"slices"
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
@@ -74,6 +73,7 @@ func laxityFor(c *report.Collector, old *networkingv1.Ingress) laxity {
 	for _, tls := range old.Spec.TLS {
 		lax.secretNames = lax.secretNames || (tls.SecretName != "" && !names.IsDNSSubdomain(tls.SecretName))
 	}
+	lax.serviceNames = lax.serviceNames || (c.On(feature.KeptDefaultServiceName) && startsWithDigit(old.Spec.DefaultBackend))
 	for _, rule := range old.Spec.Rules {
 		if rule.HTTP == nil {
 			continue
@@ -83,14 +83,15 @@ func laxityFor(c *report.Collector, old *networkingv1.Ingress) laxity {
 			laxity{}.paths(&scratch, nil, rule.HTTP.Paths)
 			lax.wildcardRules = lax.wildcardRules || len(scratch.Errors) > 0
 		}
-		lax.serviceNames = lax.serviceNames || (c.On(feature.KeptServiceNames) && slices.ContainsFunc(rule.HTTP.Paths, startsWithDigit))
+		for i := range rule.HTTP.Paths {
+			lax.serviceNames = lax.serviceNames || (c.On(feature.KeptServiceNames) && startsWithDigit(&rule.HTTP.Paths[i].Backend))
+		}
 	}
 	return lax
 }
 
-func startsWithDigit(path networkingv1.HTTPIngressPath) bool {
-	service := path.Backend.Service
-	return service != nil && names.IsDNSLabel(service.Name) && service.Name[0] <= '9'
+func startsWithDigit(backend *networkingv1.IngressBackend) bool {
+	return backend != nil && backend.Service != nil && names.IsDNSLabel(backend.Service.Name) && backend.Service.Name[0] <= '9'
 }
 
 func (lax laxity) rule(c *report.Collector, p *report.Path, rule *networkingv1.IngressRule) {

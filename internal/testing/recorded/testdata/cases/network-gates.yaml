@@ -1,5 +1,5 @@
 # What feature gates change in Services, Endpoints, EndpointSlices, Ingresses and NetworkPolicies.
-clusters: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.31 AllBeta=false", "1.34 AllBeta=false", "1.34 AllAlpha=true,AllBeta=true", "1.37 AllBeta=false", "1.37 AllAlpha=true,AllBeta=true"]
+clusters: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.31 AllBeta=false", "1.34 AllBeta=false", "1.34 AllAlpha=true,AllBeta=true", "1.36 AllBeta=false", "1.37 AllBeta=false", "1.37 AllAlpha=true,AllBeta=true"]
 bases:
 - name: service
   object:
@@ -68,6 +68,12 @@ bases:
     service starts with a digit: {spec.defaultBackend.service.name: 1web}
   update-status:
     address misspelt: {status: {loadBalancer: {ingress: [{ip: 192.0.2.01}]}}}
+
+- name: ingress stored earlier
+  like: ingress
+  planted: true
+  update:
+    service starts with a digit: {old.spec.defaultBackend.service.name: 1web}
 
 - name: policy
   object:
