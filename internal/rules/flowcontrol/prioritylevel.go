@@ -54,7 +54,7 @@ func validatePriorityLevel(c *report.Collector, level, old *priorityLevel) {
 	if _, ok := level.Annotations[zeroShares]; ok {
 		c.Forbidden(report.Root("metadata").Child("annotations").OddKey(report.NoKey, zeroShares), "v1 keeps a nominalConcurrencyShares of 0 anyway: remove %s", zeroShares)
 	}
-	var before *flowcontrolv1.PriorityLevelConfigurationSpec
+	before := &flowcontrolv1.PriorityLevelConfigurationSpec{}
 	if old != nil {
 		before = &old.Spec
 	}
@@ -65,31 +65,36 @@ func validatePriorityLevel(c *report.Collector, level, old *priorityLevel) {
 	}
 }
 
+// levelSpec takes an empty old spec for a new level.
 func levelSpec(c *report.Collector, p *report.Path, spec, old *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	const limited, exempt = flowcontrolv1.PriorityLevelEnablementLimited, flowcontrolv1.PriorityLevelEnablementExempt
-	// The declared rules go on where the others stop, but pass over what an update leaves alone.
-	declared := rules.Declared(c) && !reflect.DeepEqual(spec, old)
-	exclusive := unionType(c, p.Child("type"), spec.Type, limited, exempt) || declared
-	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, exclusive) {
+	known, retyped := unionType(c, p.Child("type"), spec.Type, limited, exempt), spec.Type != old.Type
+	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, known || declared(c, retyped, spec.Exempt, old.Exempt)) {
 		shares(c, p.Child("exempt"), *spec.Exempt.NominalConcurrencyShares, *spec.Exempt.LendablePercent)
 	}
 
-	switch limits, p := spec.Limited, p.Child("limited"); {
-	case limits == nil && spec.Type == limited:
-		c.Required(p, "give the limits of the level")
-	case limits == nil:
-	case member(c, p, spec.Type, limited, exclusive):
-		shares(c, p, *limits.NominalConcurrencyShares, *limits.LendablePercent)
-		c.NotNegative(p.Child("borrowingLimitPercent"), int64(ptr.Deref(limits.BorrowingLimitPercent, 0)))
-	}
-
-	if spec.Limited != nil {
-		response := &spec.Limited.LimitResponse
-		declared = declared && (old == nil || old.Limited == nil || !reflect.DeepEqual(response, &old.Limited.LimitResponse))
-		if used := spec.Type == limited; used || declared {
-			limitResponse(c, p.Child("limited").Child("limitResponse"), response, used, declared)
+	limits, at := spec.Limited, p.Child("limited")
+	if limits == nil {
+		if spec.Type == limited {
+			c.Required(at, "give the limits of the level")
 		}
+		return
 	}
+	used := member(c, at, spec.Type, limited, known || declared(c, retyped, limits, old.Limited))
+	if used {
+		shares(c, at, *limits.NominalConcurrencyShares, *limits.LendablePercent)
+		c.NotNegative(at.Child("borrowingLimitPercent"), int64(ptr.Deref(limits.BorrowingLimitPercent, 0)))
+	}
+	changed := declared(c, old.Limited == nil, limits.LimitResponse, ptr.Deref(old.Limited, *limits).LimitResponse)
+	if used || changed {
+		limitResponse(c, at.Child("limitResponse"), &limits.LimitResponse, used, changed)
+	}
+}
+
+// declared reports whether the declared rules apply to a field. They pass over one that
+// an update leaves alone, unless something else makes it new.
+func declared[T any](c *report.Collector, isNew bool, value, old T) bool {
+	return rules.Declared(c) && (isNew || !reflect.DeepEqual(value, old))
 }
 
 // unionType checks the field that chooses among its neighbours, and reports whether it is valid.
@@ -117,13 +122,13 @@ func shares(c *report.Collector, p *report.Path, nominal, lendablePercent int32)
 }
 
 // limitResponse checks only which fields are set, unless the level uses the response.
-func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse, used, declared bool) {
+func limitResponse(c *report.Collector, p *report.Path, response *flowcontrolv1.LimitResponse, used, exclusive bool) {
 	const queue = flowcontrolv1.LimitResponseTypeQueue
 	known := (used || response.Type == "") && unionType(c, p.Child("type"), response.Type, queue, flowcontrolv1.LimitResponseTypeReject)
 	switch p := p.Child("queuing"); {
 	case response.Queuing == nil && response.Type == queue:
 		c.Required(p, "say how to queue: {} takes the defaults")
-	case response.Queuing != nil && member(c, p, response.Type, queue, known || declared) && used:
+	case response.Queuing != nil && member(c, p, response.Type, queue, known || exclusive) && used:
 		queuing(c, p, response.Queuing)
 	}
 }
