@@ -6,12 +6,14 @@ import (
 	"regexp"
 	goruntime "runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 )
 
 var (
 	rounds = flag.Int("rounds", 15, "how many interleaved rounds BenchmarkRatios takes the median of")
+	inCPU  = flag.Bool("cpu-time", false, "measure processor time, for a busy machine; rows with a server then leave out the server's")
 	only   = flag.String("only", "", "a pattern for the rows of BenchmarkRatios")
 )
 
@@ -93,11 +95,22 @@ func callsPerRound(job func() bool) int {
 
 // timeOf returns the nanoseconds that one call takes.
 func timeOf(job func() bool, calls int) float64 {
-	start := time.Now()
+	start := clock()
 	for range calls {
 		job()
 	}
-	return float64(time.Since(start)) / float64(calls)
+	return float64(clock()-start) / float64(calls)
+}
+
+var started = time.Now()
+
+func clock() time.Duration {
+	if !*inCPU {
+		return time.Since(started)
+	}
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // which fails only on a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
