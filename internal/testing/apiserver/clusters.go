@@ -45,7 +45,8 @@ func (h Host) Connect(cluster string) (client *controlplane.Client, stop func() 
 			return nil, nil, err
 		}
 		up = h.tool("control-plane", "up", dir, strconv.Itoa(h.Port), release)
-		up.Env = append(os.Environ(), "PLUGINS=none", "CONTROLLERS=", "GATES="+gates)
+		up.Env = append(os.Environ(), "PLUGINS=none", "CONTROLLERS=", "GATES="+gates,
+			"APISERVER_FLAGS=--enable-priority-and-fairness=false") // whose controller writes to old FlowSchemas
 		stop = func() error { return errors.Join(h.tool("control-plane", "down", dir).Run(), os.RemoveAll(dir)) }
 	}
 	url, err := output(up)
