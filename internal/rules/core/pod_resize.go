@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // The first releases with InPlacePodVerticalScaling resize a pod otherwise than the later
@@ -57,8 +59,8 @@ func undoResize(containers, old []corev1.Container) {
 }
 
 func keepsQOSClass(c *report.Collector, obj, old *corev1.Pod) {
-	was := qosClass(&c.Features, &old.Spec)
-	if class := qosClass(&c.Features, &obj.Spec); class != was {
+	was := cmp.Or(old.Status.QOSClass, qosClass(&c.Features, &old.Spec))
+	if class := qosClass(&c.Features, &obj.Spec); class != was && rules.SpecChanged(c, &obj.Spec, &old.Spec) {
 		c.Frozen = append(c.Frozen, "status.qosClass")
 		c.Invalid(report.Root("spec").ReportedAt(report.Root("metadata")), string(class),
 			"these resources would change the pod's QoS class from %s: undo that, or delete the pod and create it again", was)

@@ -24,6 +24,9 @@ func preparePodStatus(c *report.Collector, obj, old *corev1.Pod) {
 		status.ResourceClaimStatuses = slices.Clone(was.ResourceClaimStatuses)
 	}
 	if roundNewerStatus(c, report.Root("status")); c.On(feature.PodStatusGated) {
+		template := templateOf(obj)
+		pod.Drop(c, nil, template, templateOf(old))
+		obj.Spec = template.Spec
 		dropPodStatus(c, report.Root("status"), status, old)
 	}
 }

@@ -41,11 +41,13 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 	seen := map[corev1.ContainerExtendedResourceRequest]bool{}
 	for i, mapping := range status.RequestMappings {
 		at := p.Child("requestMappings").Index(i)
-		container := containerIn(spec, mapping.ContainerName)
-		if container == nil {
+		if containerIn(spec, mapping.ContainerName) == nil {
 			c.Invalid(at.Child("containerName"), mapping.ContainerName, "the pod has no such container: name one of its own")
-		} else if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; !requested {
-			c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
+		}
+		for container := range lastingContainers(spec) {
+			if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; container.Name == mapping.ContainerName && !requested {
+				c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
+			}
 		}
 		c.DNSLabel(at.Child("requestName").ReportedAt(p.Child("requestName")), mapping.RequestName)
 

@@ -84,8 +84,9 @@ func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 		claims := map[string]bool{}
 		for i, claimed := range *all {
 			once(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
-			claimOfPod(c, p.Index(i).Child("resourceClaimName"), claimed.ResourceClaimName, obj)
-			if claimedEntries(c, p.Index(i), claimed); claimed.ResourceClaimName != "" {
+			claimedEntries(c, p.Index(i), claimed)
+			if at := p.Index(i).Child("resourceClaimName"); c.Present(at, claimed.ResourceClaimName, "the name of a ResourceClaim") {
+				claimOfPod(c, at, claimed.ResourceClaimName, obj)
 				claimedValues(c, p.Index(i), claimed)
 			}
 		}
@@ -93,6 +94,7 @@ func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 }
 
 func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAmounts, obj *corev1.Pod) {
+	c.Present(p.Child("resourceClaimName"), claimed.ResourceClaimName, "the name of a ResourceClaim")
 	claimOfPod(c, p.Child("resourceClaimName"), claimed.ResourceClaimName, obj)
 	if len(claimed.Containers) == 0 {
 		c.Required(p.Child("containers"), "name the containers that use the claim")
@@ -162,7 +164,6 @@ func claimOfPod(c *report.Collector, p *report.Path, name string, obj *corev1.Po
 	is := func(other *string) bool { return other != nil && *other == name }
 	extended := obj.Status.ExtendedResourceClaimStatus
 	switch {
-	case !c.Present(p, name, "the name of a ResourceClaim"):
 	case slices.ContainsFunc(obj.Spec.ResourceClaims, func(named corev1.PodResourceClaim) bool { return is(named.ResourceClaimName) }):
 	case slices.ContainsFunc(obj.Status.ResourceClaimStatuses, func(made corev1.PodResourceClaimStatus) bool { return is(made.ResourceClaimName) }):
 	case extended == nil || extended.ResourceClaimName != name:

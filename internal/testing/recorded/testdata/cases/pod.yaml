@@ -109,6 +109,8 @@ bases:
     keys resent: {old.spec.topologySpreadConstraints: [*spread]}
     pod limits resent: {old.spec.resources.limits: *large}
     pod limits changed: {old.spec.resources.limits: *large, spec.resources.limits.cpu: "2"}
+    wrong class kept: {old.status: {qosClass: Guaranteed}, metadata.labels.a: b}
+    wrong class, new image: {old.status: {qosClass: Guaranteed}, spec.containers.0.image: "app:2"}
     warned of: {old.spec.nodeSelector.(beta.kubernetes.io/os): linux, spec.containers.0.image: "app:2"}
     deleted: {old.metadata.deletionTimestamp: "2021-01-01T00:00:00Z", old.metadata.finalizers: [example.com/a], spec.containers.0.image: "app:2"}
 - name: rich
