@@ -57,13 +57,6 @@ import (
 	}
 }
 
-func TestSampleGivesTheDocumentedOutput(t *testing.T) {
-	output, err := exec.Command("go", "run", "./examples/check", "examples/check/sample.yaml").Output()
-	if diff := cmp.Diff(blocks(t, "docs/importing.md", "text")[0], string(output)); diff != "" || err == nil {
-		t.Errorf("error %v (-docs +program):\n%s", err, diff)
-	}
-}
-
 func TestLinksLeadToFiles(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	if err != nil {

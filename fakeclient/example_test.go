@@ -32,3 +32,16 @@ func ExampleInstall() {
 	// TCP <nil>
 	// invalid: true
 }
+
+func ExampleOnWarning() {
+	client := fakeclient.Install(fake.NewClientset(), fakeclient.OnWarning(func(w fakeclient.Warning) {
+		fmt.Println(w.Kind, w.Name, w.Source)
+	}))
+
+	db := &corev1.Endpoints{ObjectMeta: metav1.ObjectMeta{Name: "db"}} // a deprecated kind
+	_, err := client.CoreV1().Endpoints("shop").Create(context.Background(), db, metav1.CreateOptions{})
+	fmt.Println(err)
+	// Output:
+	// Endpoints db server
+	// <nil>
+}

@@ -67,6 +67,7 @@ func (r reactor) react(action clienttesting.Action) (handled bool, obj runtime.O
 	}
 	store := r.store
 	store.resource, store.kind = action.GetResource(), req.Kind
+	store.startsOwners = req.PatchType == types.ApplyPatchType || server.HasOwners(req.Object)
 	answer, err := verb(store, req)
 	if err == nil {
 		obj, err = store.native(answer)

@@ -21,6 +21,9 @@ type store struct {
 
 	resource schema.GroupVersionResource
 	kind     schema.GroupVersionKind
+	// startsOwners is set for an apply, and for a body with managedFields. A fake that
+	// does not track owners shows none before such a request.
+	startsOwners bool
 }
 
 // newStore writes past the tracker of NewClientset, to the plain one that it embeds. That
@@ -35,7 +38,7 @@ func newStore(tracker clienttesting.ObjectTracker, dynamic bool) store {
 	return s
 }
 
-func (s store) TracksOwners() bool { return s.tracksOwners }
+func (s store) ShowsOwners() bool { return s.tracksOwners }
 
 func (s store) Get(namespace, name string) (*unstructured.Unstructured, error) {
 	obj, err := s.tracker.Get(s.resource, namespace, name)
@@ -46,15 +49,15 @@ func (s store) Get(namespace, name string) (*unstructured.Unstructured, error) {
 }
 
 func (s store) Create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	next, err := s.nextVersion(obj)
+	next, err := s.nextVersion(obj, nil)
 	if err != nil {
 		return nil, err
 	}
 	return obj, s.tracker.Create(s.resource, next, obj.GetNamespace())
 }
 
-func (s store) Update(obj, _ *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	next, err := s.nextVersion(obj)
+func (s store) Update(obj, old *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	next, err := s.nextVersion(obj, old)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +68,11 @@ func (s store) Remove(old *unstructured.Unstructured) error {
 	return s.tracker.Delete(s.resource, old.GetNamespace(), old.GetName())
 }
 
-// nextVersion counts the resourceVersion, which a tracker does not.
-func (s store) nextVersion(obj *unstructured.Unstructured) (runtime.Object, error) {
+// nextVersion makes obj what is stored. It counts the resourceVersion, which a tracker does not.
+func (s store) nextVersion(obj, old *unstructured.Unstructured) (runtime.Object, error) {
+	if !s.tracksOwners && !s.startsOwners && !server.HasOwners(old) {
+		obj.SetManagedFields(nil)
+	}
 	version, _ := strconv.ParseUint(obj.GetResourceVersion(), 10, 64) // 0 if it is no number
 	obj.SetResourceVersion(strconv.FormatUint(max(version, s.listVersion())+1, 10))
 	return s.native(obj)

@@ -31,7 +31,9 @@ type consequences struct {
 }
 
 func TestDiffForeseesTheRealController(t *testing.T) {
-	t.Setenv(controlplane.ServerVariable, os.Getenv(controlplane.ControlledVariable))
+	if os.Getenv(controlplane.ControllersVariable) == "" {
+		t.Skipf("%s is not set; docs/patch.md says how to start a control plane", controlplane.ControllersVariable)
+	}
 	server := controlplane.ForTest(t)
 	// Only a controller's status tells which pods have which template.
 	staged := func(n int) []write { return []write{{"operator", types.ApplyPatchType, partition(n, "db:1", "db:2")}} }

@@ -25,7 +25,15 @@ type store struct {
 	manager client.FieldOwner
 }
 
-func (store) TracksOwners() bool { return true }
+// ShowsOwners looks for WithReturnManagedFields, which an object without any cannot betray.
+func (s store) ShowsOwners() bool {
+	fake := reflect.Indirect(reflect.ValueOf(s.client))
+	if fake.Kind() != reflect.Struct {
+		return false
+	}
+	setting := fake.FieldByName("returnManagedFields")
+	return setting.Kind() == reflect.Bool && setting.Bool()
+}
 
 func (s store) Get(namespace, name string) (*unstructured.Unstructured, error) {
 	obj := new(unstructured.Unstructured)
@@ -115,7 +123,7 @@ func (s store) withOwners(obj *unstructured.Unstructured, entries owners.Entries
 	if err != nil {
 		return nil, err
 	}
-	if shown := stored.GetManagedFields(); len(shown) == 0 || entries.Same(shown) {
+	if shown := stored.GetManagedFields(); (len(shown) == 0 && !s.ShowsOwners()) || entries.Same(shown) {
 		return stored, nil
 	}
 	if len(entries) == 0 {

@@ -61,7 +61,9 @@ var All = sync.OnceValue(func() []*Kind {
 		entry("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", policy.DisruptionBudget(), NeedsResourceVersion),
 		entry(networkingV1, "NetworkPolicy", "networkpolicies", networking.NetworkPolicy(), 0),
 		entry(networkingV1, "Ingress", "ingresses", networking.Ingress(), 0),
-		entry("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscaling.Autoscaler(), 0),
-		entry("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscaling.AutoscalerV1(), 0),
+		entry("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscaling.Autoscaler(), 0).
+			convertedBy(conversion(autoscaling.ToV1)),
+		entry("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscaling.AutoscalerV1(), 0).
+			convertedBy(conversion(autoscaling.ToV2)),
 	}
 })

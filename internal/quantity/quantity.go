@@ -7,9 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/conversion"
 )
 
 // maxScale is above anything that package decode lets in.
@@ -61,12 +59,3 @@ func Equal(a, b resource.Quantity) bool {
 	bDigits, bExponent := b.AsCanonicalBytes(nil)
 	return aExponent == bExponent && bytes.Equal(aDigits, bDigits)
 }
-
-var semantic = func() conversion.Equalities {
-	equalities := equality.Semantic.Copy()
-	_ = equalities.AddFunc(Equal) // fails only for a function of another shape
-	return equalities
-}()
-
-// DeepEqual is apimachinery's semantic equality, with [Equal] for quantities.
-func DeepEqual[T any](a, b T) bool { return semantic.DeepEqual(a, b) }

@@ -65,6 +65,10 @@ func (w *Write) track(obj kinds.Object) error {
 	if err != nil {
 		return err
 	}
+	if key := w.kind.Rules.Counter; key != "" && obj.Typed.GetAnnotations()[key] == "" {
+		// The server reads a counter that is left out as 0, so the sender has changed it.
+		_ = unstructured.SetNestedField(sent.Content, "0", "metadata", "annotations", key) // both holders are maps
+	}
 	if w.creates() {
 		w.entries = w.resource().Create(sent, w.Manager)
 		return nil

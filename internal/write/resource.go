@@ -91,7 +91,7 @@ func (w *Write) convert(content map[string]any, apiVersion string) map[string]an
 	result := &unstructured.Unstructured{Object: maps.Clone(content)}
 	// What does not decode is refused once it is merged.
 	obj, err := request.Copy(result, &w.Options)
-	if to := kinds.Named(metav1.TypeMeta{APIVersion: apiVersion, Kind: w.kind.Kind}); err == nil && obj.Kind != to && obj.Kind.Convert != nil {
+	if to := kinds.Named(metav1.TypeMeta{APIVersion: apiVersion, Kind: w.kind.Kind}); err == nil && obj.Kind != to {
 		result, _ = kinds.Object{Kind: to, Typed: obj.Kind.Convert(&w.Options.Features, obj.Typed)}.Unstructured()
 	}
 	result.SetAPIVersion(apiVersion)

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -19,6 +18,7 @@ import (
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/owners"
+	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/request"
 )
 
@@ -59,6 +59,7 @@ func (w *Write) Admit() (kinds.Object, request.Answer, error) {
 	if err != nil {
 		return kinds.Object{}, answer, err
 	}
+	r.Object.Typed.SetSelfLink("") // which only a dry run keeps
 	w.keepEntries(r)
 	return r.Object, answer, nil
 }
@@ -222,7 +223,7 @@ func (w *Write) keepEntries(r *request.Request) {
 	stored := r.Object
 	if !w.creates() && w.entries.Same(w.old.Typed.GetManagedFields()) {
 		stored.Typed.SetManagedFields(w.old.Typed.GetManagedFields())
-		if equality.Semantic.DeepEqual(stored.Typed, w.old.Typed) && equality.Semantic.DeepEqual(stored.Newer, w.old.Newer) {
+		if quantity.DeepEqual(stored.Typed, w.old.Typed) && quantity.DeepEqual(stored.Newer, w.old.Newer) {
 			return
 		}
 	}

@@ -118,6 +118,7 @@ func TestChangesThatLeaveNoTrace(t *testing.T) {
 	}{
 		{"an update to the same, but for defaults", put(func(s *appsv1.StatefulSet) { s.Spec = web().Spec }), accepted, ""},
 		{"a patch that removes a default", patch(types.MergePatchType, `{"spec":{"replicas":null}}`), accepted, ""},
+		{"the resourceVersion 0 is none", put(func(s *appsv1.StatefulSet) { s.ResourceVersion = "0" }), accepted, ""},
 		{"an immutable field", put(func(s *appsv1.StatefulSet) { s.Spec.ServiceName = "other" }), invalid, "spec"},
 		{"a stale update", put(func(s *appsv1.StatefulSet) { s.ResourceVersion += "0" }), conflict, ""},
 		{"an update of a namesake", put(func(s *appsv1.StatefulSet) { s.UID = "other" }), conflict, ""},
@@ -165,4 +166,42 @@ func requireNextEvent(t *testing.T, events watch.Interface, resourceVersion stri
 	case <-time.After(time.Minute):
 		t.Error("no event came")
 	}
+}
+
+func TestDeleteWaitsForFinalizers(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c clients) {
+		set := web()
+		set.Finalizers = []string{"example.com/backup"}
+		must(c.sets.Create(t.Context(), set, metav1.CreateOptions{}))(t)
+		check(t, c.sets.Delete(t.Context(), "web", metav1.DeleteOptions{}))
+		set = must(c.sets.Get(t.Context(), "web", metav1.GetOptions{}))(t)
+		if set.DeletionTimestamp == nil || set.Generation != 2 {
+			t.Fatalf("the metadata is %+v, want a deletionTimestamp and a new generation", set.ObjectMeta)
+		}
+		set.Finalizers = nil
+		must(c.sets.Update(t.Context(), set, metav1.UpdateOptions{}))(t)
+		c.requireNoWeb(t)
+	})
+}
+
+func TestDeletedEndpointsStayDeleted(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c clients) {
+		old := must(c.endpoints.Create(t.Context(), &corev1.Endpoints{ObjectMeta: metav1.ObjectMeta{Name: "db"}}, metav1.CreateOptions{}))(t)
+		check(t, c.endpoints.Delete(t.Context(), "db", metav1.DeleteOptions{}))
+		_, err := c.endpoints.Update(t.Context(), old, metav1.UpdateOptions{})
+		requireRefusal(t, err, metav1.StatusReasonConflict, "")
+	})
+}
+
+func TestOwnersNameTheirSubresource(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c clients) {
+		if c.hidesOwners || c.dropsOptions {
+			t.Skip("this fake shows no manager")
+		}
+		old := must(c.apply(t, "operator", config("", "")))(t)
+		entries := must(patch(types.MergePatchType, "{"+specAndStat+"}", "status")(t.Context(), c, old, nil))(t).ManagedFields
+		if len(entries) != 2 || entries[1].Subresource != "status" || entries[1].Time == nil {
+			t.Errorf("the entries are %+v, want the patcher's to be for the status, with a time", entries)
+		}
+	})
 }

@@ -82,12 +82,16 @@ func typedClients(c kubernetes.Interface, namespace string) clients {
 	}
 }
 
-func realClients(t *testing.T) clients {
+func realConfig(t *testing.T) *rest.Config {
 	controlplane.ForTest(t) // skips without a server, and refuses one that is not on loopback
-	c := must(kubernetes.NewForConfig(&rest.Config{
+	return &rest.Config{
 		Host: os.Getenv(controlplane.ServerVariable), BearerToken: "admin", QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{Insecure: true}, WarningHandler: rest.NoWarnings{},
-	}))(t)
+	}
+}
+
+func realClients(t *testing.T) clients {
+	c := must(kubernetes.NewForConfig(realConfig(t)))(t)
 	fresh := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "contract-"}}
 	all := typedClients(c, must(c.CoreV1().Namespaces().Create(t.Context(), fresh, metav1.CreateOptions{}))(t).Name)
 	all.real = true

@@ -95,8 +95,9 @@ func TestRuntimeScales(t *testing.T) {
 	scale.Spec.Replicas = 2
 	check(t, c.SubResource("scale").Update(t.Context(), set, body))
 	check(t, c.SubResource("scale").Patch(t.Context(), set, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":5}}`)), body))
-	if scale.Spec.Replicas != 5 {
-		t.Errorf("the caller's scale has %d replicas, want 5", scale.Spec.Replicas)
+	check(t, c.SubResource("scale").Get(t.Context(), set, scale))
+	if scale.Spec.Replicas != 5 || scale.Status.Selector != "app=web" {
+		t.Errorf("the scale is %+v, want 5 replicas of app=web", scale)
 	}
 	check(t, c.Get(t.Context(), client.ObjectKeyFromObject(set), set))
 	requireSummary(t, set, summary{Generation: 3, Replicas: 5, Containers: app})

@@ -76,8 +76,7 @@ func (c *call) remove() error {
 	return c.store.Remove(c.shown)
 }
 
-// save stamps the owners of obj and writes it. A fake that has no managedFields gets
-// none until an apply, or its caller, brings them up.
+// save stamps the owners of obj, and writes it.
 func (c *call) save(obj *unstructured.Unstructured, write func(*unstructured.Unstructured) (*unstructured.Unstructured, error)) (*unstructured.Unstructured, error) {
 	owners := ownership{obj.GetUID(), obj.GetManagedFields()}
 	for i := range owners.entries {
@@ -85,11 +84,11 @@ func (c *call) save(obj *unstructured.Unstructured, write func(*unstructured.Uns
 			entry.Time = ptr.To(metav1.Now())
 		}
 	}
-	obj.SetManagedFields(nil)
-	if hasOwners(c.shown) || hasOwners(c.Object) || (!c.isDryRun() && (c.isApply() || c.store.TracksOwners())) {
-		obj.SetManagedFields(owners.entries)
-	}
+	obj.SetManagedFields(owners.entries)
 	if c.isDryRun() {
+		if !HasOwners(c.shown) && !c.store.ShowsOwners() {
+			obj.SetManagedFields(nil)
+		}
 		return obj, nil
 	}
 	stored, err := write(obj)

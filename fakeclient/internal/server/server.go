@@ -22,7 +22,8 @@ import (
 )
 
 // A Store holds the objects of one kind for one request. It counts their resourceVersion,
-// and may change the objects that it is given. Its writes return what Get then would.
+// and may change the objects that it is given, or drop their managedFields. Its writes
+// return what Get then would.
 type Store interface {
 	Get(namespace, name string) (*unstructured.Unstructured, error)
 	Create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error)
@@ -30,8 +31,8 @@ type Store interface {
 	Update(obj, old *unstructured.Unstructured) (*unstructured.Unstructured, error)
 	// Remove takes old away, once its finalizers are gone.
 	Remove(old *unstructured.Unstructured) error
-	// TracksOwners reports whether the fake has managedFields of its own accord.
-	TracksOwners() bool
+	// ShowsOwners reports whether the fake is known to return the managedFields of every object.
+	ShowsOwners() bool
 }
 
 // A Verb is a method of [Server]. It returns the object as it is stored afterwards.
@@ -97,7 +98,7 @@ func (c *call) load() error {
 		return err
 	}
 	c.shown, c.old = shown, shown
-	if known := c.server.owners[c.place()]; !hasOwners(shown) && known.uid == shown.GetUID() && len(known.entries) > 0 {
+	if known := c.server.owners[c.place()]; !HasOwners(shown) && known.uid == shown.GetUID() && len(known.entries) > 0 {
 		c.old = shown.DeepCopy()
 		c.old.SetManagedFields(known.entries)
 	}
@@ -106,7 +107,8 @@ func (c *call) load() error {
 
 func (c *call) place() place { return place{c.Kind, c.Namespace, c.Name} }
 
-func hasOwners(obj *unstructured.Unstructured) bool {
+// HasOwners reports whether obj, which may be nil, has managedFields.
+func HasOwners(obj *unstructured.Unstructured) bool {
 	if obj == nil {
 		return false
 	}

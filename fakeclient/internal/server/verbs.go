@@ -39,12 +39,10 @@ func (s *Server) Update(store Store, r Request) (*unstructured.Unstructured, err
 			return c.replaceScale()
 		case err == nil:
 			return c.commit(patch.Update(c.Object, c.old, c.Options.FieldManager, c.options()...))
-		case !apierrors.IsNotFound(err):
+		case !apierrors.IsNotFound(err) || !c.kind.Is(kinds.CreatedByUpdate) || c.Subresource != "":
 			return nil, err
 		case c.Object.GetUID() != "":
 			return nil, c.conflict("uid", string(c.Object.GetUID()), "")
-		case !c.kind.Is(kinds.CreatedByUpdate) || c.Subresource != "":
-			return nil, err
 		}
 		return c.commit(patch.Create(c.Object, c.Options.FieldManager, c.options()...))
 	})

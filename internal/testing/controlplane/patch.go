@@ -7,9 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// ControlledVariable is like [ServerVariable], for a control plane that was started
-// with CONTROLLERS=statefulset,garbagecollector.
-const ControlledVariable = "KUBERULES_CONTROLLED_SERVER"
+// ControllersVariable is set if the server has the controllers statefulset, garbagecollector and endpoint.
+const ControllersVariable = "KUBERULES_CONTROLLERS"
 
 // Patch is [Client.Do] for a patch of any type, or an apply. path starts with a slash.
 func (c *Client) Patch(path string, patchType types.PatchType, body []byte) (Response, error) {
