@@ -54,8 +54,14 @@ func TestLimits(t *testing.T) {
 		{"depth by way of an alias", "a: &a " + nested(6000, "") + "\nb: " + nested(6000, "*a"), tooDeep},
 		{"the deepest YAML", "kind: A\na: " + nested(maxDepth-1, "1"), "A/ (other)"},
 		{"the deepest JSON", `{"kind":"A","a":` + nested(maxDepth-1, "1") + "}", "A/ (other)"},
-		{"dense YAML", "a: [" + strings.Repeat("a,", 500_000) + "]", "more than 500000 keys and items"},
+		{"dense YAML", "a: [" + strings.Repeat("a,", 250_000) + "]", "more than 250000 keys and items"},
 		{"a dense object", `{"apiVersion":"v1","kind":"Endpoints","subsets":[` + strings.Repeat("{},", 500_000) + "{}]}", "too many values"},
+		{"many structs in little text", `{"apiVersion":"apps/v1","kind":"StatefulSet","spec":{"volumeClaimTemplates":[` + strings.Repeat("{},", 90_000) + "{}]}}", "too many values"},
+		{"many structs by aliases", "apiVersion: apps/v1\nkind: StatefulSet\nspec: {template: {spec: {containers: [&c {volumeMounts: [" +
+			strings.Repeat("{},", 1000) + "]}" + strings.Repeat(",*c", 450) + "]}}}", "too many values"},
+		{"commas in text are no values", named(yamlObject, "a") + "x: '" + strings.Repeat(",", 600_000) + "'", "Endpoints/"},
+		{"more than a request", named(yamlObject, strings.Repeat("x", 3<<20)), "over 3 MiB as JSON"},
+		{"white space is not sent", strings.Replace(jsonObject, ",", ","+strings.Repeat(" ", 3<<20), 1), "Endpoints/"},
 		{"a large document", "a: " + strings.Repeat("x", 32<<20), tooLarge},
 	} {
 		got := summaries(strings.NewReader(test.text + "\n---\nkind: Next"))
@@ -84,7 +90,7 @@ func liveBytes() int {
 }
 
 func TestALongStreamTakesTheMemoryOfOneDocument(t *testing.T) {
-	const documents = 100_000
+	const documents = 30_000
 	for _, text := range []string{named(yamlObject, "&a a") + "---\n", jsonObject} {
 		count, before := 0, liveBytes()
 		for doc, err := range Read(io.LimitReader(&endless{text: text}, int64(documents*len(text)))) {

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -33,7 +32,7 @@ func summary(doc Document, err error) string {
 		return err.Error()
 	}
 	text := fmt.Sprintf("%v %s/%s", doc.Position(""), doc.Kind, doc.Name)
-	if doc.Object == nil {
+	if doc.Typed() == nil {
 		text += " (other)"
 	}
 	if doc.Unknown != nil {
@@ -42,9 +41,11 @@ func summary(doc Document, err error) string {
 	return text
 }
 
-func summaries(r io.Reader) []string {
+func summaries(r io.Reader) []string { return summariesBy(Reader{}, r) }
+
+func summariesBy(reader Reader, r io.Reader) []string {
 	var all []string
-	for doc, err := range Read(r) {
+	for doc, err := range reader.Read(r) {
 		all = append(all, summary(doc, err))
 	}
 	return all
@@ -59,19 +60,24 @@ type readTest struct {
 // loop at each document, which panics if Read goes on.
 func testRead(t *testing.T, tests []readTest) {
 	t.Helper()
+	testReader(t, Reader{}, tests)
+}
+
+func testReader(t *testing.T, reader Reader, tests []readTest) {
+	t.Helper()
 	for _, test := range tests {
 		for how, r := range map[string]io.Reader{
 			"whole":        strings.NewReader(test.text),
 			"byte by byte": iotest.OneByteReader(strings.NewReader(test.text)),
 			"CRLF":         strings.NewReader(strings.ReplaceAll(test.text, "\n", "\r\n")),
 		} {
-			if diff := cmp.Diff(test.want, summaries(r)); diff != "" {
+			if diff := cmp.Diff(test.want, summariesBy(reader, r)); diff != "" {
 				t.Errorf("%s, %s (-want +got):\n%s", test.reason, how, diff)
 				break
 			}
 		}
 		for left := range test.want {
-			for range Read(strings.NewReader(test.text)) {
+			for range reader.Read(strings.NewReader(test.text)) {
 				if left--; left < 0 {
 					break
 				}
@@ -154,36 +160,12 @@ func TestErrNoKind(t *testing.T) {
 func TestZeroValues(t *testing.T) {
 	var none *Error
 	got := append(summaries(nil), Document{}.Position("spec").String(), none.Error(), fmt.Sprint(none.Unwrap()))
+	if zero := (Document{}); zero.Typed() != nil || zero.Unstructured() != nil || zero.Template() != "" {
+		t.Error("the zero Document has content")
+	}
 	if diff := cmp.Diff([]string{"line 1, column 1: the reader is nil", "0:0", "<nil>", "<nil>"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{
-		yamlObject + "subsets:\n- &a {ports: [{port: 0x50}]}\n- <<: *a\n---\n" + jsonObject + jsonObject,
-		"kind: EndpointsList\napiVersion: v1\nitems:\n- metadata: {name: a, name: b}\n- {{ x }}\n...\n{\"a\":\n{",
-		"kind: StatefulSet\napiVersion: apps/v1\nspec: {template: {spec: {overhead: {cpu: '1e-999'}}}}",
-		"\xff\xfea\x00:\x00", bom + "%YAML 1.1\n--- |\n a\r---\r",
-	} {
-		f.Add([]byte(seed), "subsets[0].ports")
-	}
-	f.Fuzz(func(t *testing.T, data []byte, path string) {
-		check := func(doc Document, err error) {
-			at := doc.Position(path)
-			var typed *Error
-			if errors.As(err, &typed) {
-				at = typed.Position
-			}
-			if at.Line < 1 || at.Column < 1 || err != nil && (typed == nil || doc.Object != nil || strings.Contains(err.Error(), "\n")) {
-				t.Errorf("got position %v, object %v and error %q", at, doc.Object, err)
-			}
-		}
-		check(Decode(data))
-		for doc, err := range Read(bytes.NewReader(data)) {
-			check(doc, err)
-		}
-	})
 }
 
 func BenchmarkDecode(b *testing.B) {

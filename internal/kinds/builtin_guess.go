@@ -14,14 +14,13 @@ import (
 // unlisted returns the standing of a type that Kubernetes never had: a slip, or a custom resource.
 func unlisted(t metav1.TypeMeta, r feature.Release) Standing {
 	group := groupOf(t.APIVersion)
-	ownGroup := slices.ContainsFunc(builtins(), func(b builtin) bool { return groupOf(b.apiVersion) == group })
 	if kind, found := meantKind(t.Kind, group); found {
 		return slip(t, kind, r)
 	}
 	switch {
 	case t.APIVersion == "":
 		return Standing{State: StateNotServed, Field: "apiVersion", Message: "missing: give the group and version of the kind"}
-	case ownGroup:
+	case slices.ContainsFunc(builtins(), func(b builtin) bool { return groupOf(b.apiVersion) == group }):
 		return Standing{State: StateNotServed, Field: "kind", Message: fmt.Sprintf(
 			"Kubernetes has no kind %.60q in %.60q: correct it, or give the group of the custom resource", t.Kind, t.APIVersion)}
 	}
@@ -53,11 +52,15 @@ func meantKind(kind, group string) (meant string, found bool) {
 
 // resembles reports whether group is a built-in one, misspelt or cut short.
 func resembles(group, builtin string) bool {
-	if strings.HasSuffix(group, ".x-k8s.io") {
+	if rest, found := strings.CutPrefix(builtin, group); found && (rest == "" || rest[0] == '.') {
+		return true
+	}
+	const mostSlips = 2
+	if max(len(group)-len(builtin), len(builtin)-len(group)) > mostSlips || strings.HasSuffix(group, ".x-k8s.io") {
 		return false
 	}
 	_, near := spelling.Nearest(group, []string{builtin})
-	return near || group == builtin || strings.HasPrefix(builtin, group+".")
+	return near
 }
 
 // isCustom reports whether group can be anyone's: it has a dot, and lies outside

@@ -21,7 +21,6 @@ type content struct {
 
 	// For a part of a large list:
 	listKind, template string
-	isTail             bool
 
 	secrecy      sync.Once
 	confidential bool

@@ -18,7 +18,10 @@ import (
 // maxRequest is the size of the largest body that the server reads.
 const maxRequest = 3 << 20
 
-var errTooLarge = fmt.Errorf("the object is over %d MiB as JSON, and the server takes no larger request", maxRequest>>20)
+var (
+	errTooLarge    = fmt.Errorf("the object is over %d MiB as JSON, and the server takes no larger request", maxRequest>>20)
+	errHelmSummary = fmt.Errorf("%w: this is Helm's summary of a release: use helm template or helm get manifest", decode.ErrNoKind)
+)
 
 // Document is one object of a manifest. It shares nothing with the input.
 type Document struct {
@@ -63,6 +66,8 @@ func (d *Document) undecoded(err error, opts *options.Set) *Document {
 	}
 	var cause *decode.Error
 	switch {
+	case errors.Is(err, decode.ErrNoKind) && !d.root.value.Get("LAST DEPLOYED").Is(""):
+		return d.fail("", errHelmSummary)
 	case errors.As(err, &cause):
 		return d.fail(cause.Field, cause.Err)
 	case opts.AllKinds && d.Standing.Refused():

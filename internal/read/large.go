@@ -11,6 +11,9 @@ import (
 	"github.com/kuberules/kuberules/internal/read/yamljson"
 )
 
+// maxHeld lets any list that fits a document state its type last.
+const maxHeld = 2 * split.MaxDocument
+
 var errLargeNonList = errors.New("the document has over 1 MiB of items, which were read as those of a list: give it the kind List")
 
 // largeList turns the parts of a list into pieces.
@@ -21,7 +24,7 @@ type largeList struct {
 	anchors  yamljson.Anchors
 
 	// Items may lack their type, and the list's may follow them, as kubectl prints it.
-	// So they are held back until it is known, or until they fill a document.
+	// So they are held back until it is known, or until there are too many.
 	held []piece
 	size int
 }
@@ -32,14 +35,12 @@ func (l *largeList) add(chunk split.Chunk, yield func(piece) bool) bool {
 		*l = largeList{start: chunk.Start, template: helmSource(chunk.Text)}
 	}
 	p := piece{chunk: chunk, template: l.template}
-	if chunk.Part != split.Item || yamljson.Involves(chunk.Text) && !chunk.IsJSON {
+	switch {
+	case chunk.Part != split.Item:
 		p.parsed = parse(chunk, asKubectl, &l.anchors)
-	}
-	if chunk.Part != split.Item {
-		for _, c := range p.parsed {
-			stated := identify(c.root, metav1.TypeMeta{})
-			l.listType.APIVersion, l.listType.Kind = cmp.Or(l.listType.APIVersion, stated.APIVersion), cmp.Or(l.listType.Kind, stated.Kind)
-		}
+		l.learnType(p.parsed)
+	case !chunk.IsJSON && yamljson.Involves(chunk.Text):
+		p.parsed = parse(chunk, asKubectl, &l.anchors)
 	}
 	if chunk.Part == split.Tail {
 		l.hideOpening(p.parsed)
@@ -48,7 +49,19 @@ func (l *largeList) add(chunk split.Chunk, yield func(piece) bool) bool {
 	const overhead = 256 // of a piece, however short its text
 	l.held, l.size = append(l.held, p), l.size+len(chunk.Text)+overhead
 	known := l.listType.APIVersion != "" && l.listType.Kind != ""
-	return !known && chunk.Part != split.Tail && l.size <= 2*split.MaxDocument || l.release(yield)
+	if known || chunk.Part == split.Tail || l.size > maxHeld {
+		return l.release(yield)
+	}
+	return true
+}
+
+// learnType keeps the first apiVersion and kind that the head and the tail state.
+func (l *largeList) learnType(frame []*content) {
+	for _, c := range frame {
+		stated := identify(c.root, metav1.TypeMeta{})
+		l.listType.APIVersion = cmp.Or(l.listType.APIVersion, stated.APIVersion)
+		l.listType.Kind = cmp.Or(l.listType.Kind, stated.Kind)
+	}
 }
 
 // release yields the pieces that were held back, and returns false once yield has.
@@ -73,18 +86,16 @@ func (l *largeList) hideOpening(tail []*content) {
 			}
 			return position(offset)
 		}
-		c.isTail = true
 	}
 }
 
-// listEnd opens the head or the tail of a large list.
-func (o opener) listEnd(listType metav1.TypeMeta) bool {
+// frame opens the head or the tail of a large list.
+func (o opener) frame(part split.Part, listType metav1.TypeMeta) bool {
 	switch {
 	case strings.HasSuffix(listType.Kind, "List"):
 		return o.object(o.root, listType, 0)
-	case !o.isTail:
-		return true
+	case part == split.Head:
+		return true // The error is given once, after the items.
 	}
-	doc := o.bare(o.root, listType)
-	return o.items(o.root.Get("items"), listType, 0) && o.yield(doc.fail("kind", errLargeNonList))
+	return o.items(o.root.Get("items"), listType, 0) && o.yield(o.bare(o.root, listType).fail("kind", errLargeNonList))
 }

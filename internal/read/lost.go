@@ -19,6 +19,8 @@ func lostObjects(doc *Document, value rawjson.Value, opts *options.Set) (field s
 		return "", errors.New("objects stand in a bare list, which kubectl refuses: make them the items of a v1 List, or documents of their own")
 	case doc.Kind == "" && isKindlessList(value):
 		return "kind", errors.New("missing: objects in items need the kind List, of apiVersion v1")
+	case doc.Standing.Refused() && !isList(doc, value) && holdsObject(value.Get("items")):
+		return "kind", fmt.Errorf("%s is no list, yet has objects in items: use the kind List, of apiVersion v1", decode.Quote(doc.Kind))
 	}
 	if kind := overriddenKind(doc, value, opts); kind != "" {
 		return "kind", fmt.Errorf("given twice, so that this object replaces the %s above it: put a line --- between the two", decode.Quote(kind))

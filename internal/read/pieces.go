@@ -74,7 +74,7 @@ func (p piece) open(o opener) bool {
 	case p.chunk.Part == split.Whole:
 		return o.object(o.root, metav1.TypeMeta{}, 0)
 	case p.chunk.Part != split.Item:
-		return o.listEnd(p.listType)
+		return o.frame(p.chunk.Part, p.listType)
 	case o.root.Type() == rawjson.Array:
 		return o.items(o.root, p.listType, 0)
 	default:

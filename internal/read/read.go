@@ -53,12 +53,9 @@ func One(data []byte, opts *options.Set) *Document {
 	}
 
 	var only *content
-	for chunk, err := range split.Chunks(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))) {
+	for chunk, err := range split.Documents(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))) {
 		if err != nil {
 			return failed(err)
-		}
-		if chunk.Part != split.Whole {
-			return failed(&Error{Position: chunk.Start, Err: errors.New("a long list, where one object is expected")})
 		}
 		for _, c := range parse(chunk, asServer, nil) {
 			if c.err != nil {

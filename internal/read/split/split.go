@@ -40,9 +40,14 @@ type Chunk struct {
 }
 
 // Chunks yields the chunks of r, which is UTF-8. After an error from r it ends.
-func Chunks(r io.Reader) iter.Seq2[Chunk, *place.Error] {
+func Chunks(r io.Reader) iter.Seq2[Chunk, *place.Error] { return chunks(r, true) }
+
+// Documents is [Chunks] that leaves lists whole.
+func Documents(r io.Reader) iter.Seq2[Chunk, *place.Error] { return chunks(r, false) }
+
+func chunks(r io.Reader, cutLists bool) iter.Seq2[Chunk, *place.Error] {
 	return func(yield func(Chunk, *place.Error) bool) {
-		s := splitter{in: bufio.NewReader(r), at: place.First(), yield: yield}
+		s := splitter{in: bufio.NewReader(r), at: place.First(), yield: yield, cutLists: cutLists}
 		s.document = document{start: s.at}
 		for !s.stopped {
 			s.step()
@@ -65,10 +70,11 @@ const (
 )
 
 type splitter struct {
-	in      *bufio.Reader
-	at      place.Position // of the next byte of in
-	yield   func(Chunk, *place.Error) bool
-	stopped bool
+	in       *bufio.Reader
+	at       place.Position // of the next byte of in
+	yield    func(Chunk, *place.Error) bool
+	stopped  bool
+	cutLists bool
 	// braced is set if a document since the last marker began with a brace.
 	// Then so does the next, and reading resumes there after an error.
 	braced bool
@@ -89,7 +95,7 @@ type document struct {
 	cutOut   int // the bytes of items that have left the text
 }
 
-// step consumes a line, or part of one.
+// step consumes some lines, or part of one.
 func (s *splitter) step() {
 	if _, err := s.in.Peek(1); err != nil {
 		if errors.Is(err, io.EOF) {
@@ -103,18 +109,31 @@ func (s *splitter) step() {
 	if s.at.Column == 1 && s.boundary() {
 		return
 	}
-	line := s.peek(s.in.Buffered())
-	if end := bytes.IndexByte(line, '\n'); end >= 0 {
-		line = line[:end+1]
-	}
+	buffered := s.peek(s.in.Buffered())
 	switch s.state {
 	case before:
-		s.begin(line)
+		s.begin(firstLine(buffered))
 	case inBraces:
-		s.scanBraces(line)
+		s.scanBraces(untilBoundary(buffered))
 	case inLines:
-		s.take(line)
+		s.take(untilBoundary(buffered))
 	}
+}
+
+func firstLine(text []byte) []byte {
+	if end := bytes.IndexByte(text, '\n'); end >= 0 {
+		return text[:end+1]
+	}
+	return text
+}
+
+// untilBoundary returns the first line and the indented ones after it, none of which can end a document.
+func untilBoundary(text []byte) []byte {
+	end := len(firstLine(text))
+	for end < len(text) && text[end] == ' ' {
+		end += len(firstLine(text[end:]))
+	}
+	return text[:end]
 }
 
 // boundary ends the document if the line that begins here is not part of it,
@@ -191,7 +210,7 @@ func (s *splitter) scanBraces(line []byte) {
 
 // take moves next, which is what peek returned, into the document.
 func (s *splitter) take(next []byte) {
-	if s.size >= largeList && s.size >= 2*s.examined {
+	if s.cutLists && s.size >= largeList && s.size >= 2*s.examined {
 		s.cutItems()
 	}
 	s.size += len(next)

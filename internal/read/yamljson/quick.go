@@ -23,11 +23,14 @@ type quick struct {
 
 	json  []byte
 	marks []offsets
-	keys  [][]byte // a stack: those of each open mapping, as JSON
+	keys  []span // a stack: those of each open mapping
 }
 
 // offsets ties a key or an element in the JSON to its place in the text.
 type offsets struct{ json, text int32 }
+
+// span is a piece of the JSON.
+type span struct{ start, end int32 }
 
 // maxQuickDepth leaves the verdict on deep nesting to the library.
 const maxQuickDepth = 200
@@ -44,8 +47,8 @@ func convertQuickly(t *place.Text) (_ []Document, ok bool) {
 		return nil, true
 	}
 	q.json = make([]byte, 0, len(q.text)+16)
-	q.marks = make([]offsets, 0, min(len(q.text)/16, maxEntries)+8)
-	q.keys = make([][]byte, 0, 32)
+	q.marks = make([]offsets, 0, min(bytes.Count(q.text, []byte("\n"))*5/4, maxEntries)+4)
+	q.keys = make([]span, 0, 32)
 	if !q.atDash() && !q.atKey() && q.text[q.i] != '{' || !q.mark() || !q.block(-1) || q.indent >= 0 {
 		return nil, false
 	}
@@ -157,7 +160,7 @@ func (q *quick) key(in context) bool {
 	if !q.mark() || !q.scalar(in) || q.json[written] != '"' || string(q.json[written:]) == `"<<"` {
 		return false
 	}
-	q.keys = append(q.keys, q.json[written:])
+	q.keys = append(q.keys, span{int32(written), int32(len(q.json))})
 	q.json = append(q.json, ':')
 	return q.i-start < longest && q.skip(':') && (in == inFlow || isBlank(q.text[q.i]))
 }
@@ -174,8 +177,14 @@ func (q *quick) atDash() bool { return q.text[q.i] == '-' && isBlank(q.text[q.i+
 func (q *quick) distinctKeys(first int) bool {
 	keys := q.keys[first:]
 	q.keys = q.keys[:first]
-	slices.SortFunc(keys, bytes.Compare)
-	return len(slices.CompactFunc(keys, bytes.Equal)) == len(keys)
+	compare := func(a, b span) int {
+		if longer := (a.end - a.start) - (b.end - b.start); longer != 0 {
+			return int(longer)
+		}
+		return bytes.Compare(q.json[a.start:a.end], q.json[b.start:b.end])
+	}
+	slices.SortFunc(keys, compare)
+	return len(slices.CompactFunc(keys, func(a, b span) bool { return compare(a, b) == 0 })) == len(keys)
 }
 
 func (q *quick) open(bracket byte) bool {

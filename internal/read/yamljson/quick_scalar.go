@@ -52,8 +52,10 @@ func (q *quick) resolve(text string) bool {
 // isPlainlyText reports whether a plain scalar can be no number, boolean or null.
 func isPlainlyText(text []byte) bool {
 	switch c := text[0]; {
-	case c == '.' || c == '+' || c == '-' || '0' <= c && c <= '9':
-		return len(text) > len("+.inf") && bytes.ContainsFunc(text, notInNumber) || text[len(text)-1] == 'm' || text[len(text)-1] == 'i'
+	case '0' <= c && c <= '9':
+		return bytes.ContainsFunc(text, notInNumber) || bytes.Count(text, []byte(".")) > 1
+	case c == '.' || c == '+' || c == '-':
+		return len(text) > len("+.inf") && bytes.ContainsFunc(text, notInNumber)
 	case len(text) > len("false"):
 		return true
 	}
@@ -68,7 +70,9 @@ func isPlainlyText(text []byte) bool {
 	return true
 }
 
-func notInNumber(r rune) bool { return !strings.ContainsRune("0123456789abcdefABCDEFoOxX_+-.", r) }
+func notInNumber(r rune) bool {
+	return (r < '0' || r > '9') && !strings.ContainsRune("abcdefABCDEFoOxX_+-.", r)
+}
 
 // isPlainlyJSON reports whether a plain scalar is written as JSON would write it.
 func isPlainlyJSON(text []byte) bool {
@@ -88,7 +92,11 @@ func (q *quick) scalarEnd(in context) int {
 		return q.i + doubleQuotedLength(rest)
 	case '\'':
 		return q.i + singleQuotedLength(rest)
-	case '?', ':', ',', '[', ']', '{', '}', '#', '&', '*', '!', '|', '>', '%', '@', '`':
+	case ':':
+		if in == inFlow {
+			return q.i
+		}
+	case '?', ',', '[', ']', '{', '}', '#', '&', '*', '!', '|', '>', '%', '@', '`':
 		return q.i
 	case '-', '.':
 		if q.atDash() || bytes.HasPrefix(rest, []byte("---")) || bytes.HasPrefix(rest, []byte("...")) {
@@ -150,7 +158,7 @@ func singleQuotedLength(text []byte) int {
 	return 0
 }
 
-// blockScalar writes a | or > scalar that has content and no indentation indicator.
+// blockScalar writes a | or > scalar that has no indentation indicator.
 func (q *quick) blockScalar(parent int) bool {
 	folded := q.text[q.i] == '>'
 	q.i++
@@ -160,16 +168,18 @@ func (q *quick) blockScalar(parent int) bool {
 		return false
 	}
 	indent, ok := q.contentIndent()
-	if !ok || indent <= parent {
+	if !ok {
 		return false
 	}
 
 	q.json = append(q.json, '"')
-	breaks := q.scalarLines(indent, folded)
+	start := len(q.json)
+	breaks := q.scalarLines(max(indent, parent+1), folded)
 	switch {
-	case strip:
+	case keep:
+	case strip || len(q.json) == start:
 		breaks = 0
-	case !keep:
+	default:
 		breaks = 1
 	}
 	q.lineBreaks(breaks)
@@ -178,12 +188,15 @@ func (q *quick) blockScalar(parent int) bool {
 	return true
 }
 
-// contentIndent returns the indentation of the first line that is not empty.
+// contentIndent returns the deepest indentation up to the first line that is not blank.
 func (q *quick) contentIndent() (indent int, ok bool) {
-	rest := q.text[q.i:]
-	content := bytes.TrimLeft(rest, "\n")
-	line := bytes.TrimLeft(content, " ")
-	return len(content) - len(line), len(line) > 0 && line[0] != '\n' && line[0] != '\t'
+	for line := range bytes.Lines(q.text[q.i:]) {
+		content := bytes.TrimLeft(line, " ")
+		if indent = max(indent, len(line)-len(content)); content[0] != '\n' {
+			return indent, content[0] != '\t'
+		}
+	}
+	return indent, true
 }
 
 // scalarLines writes the lines of a block scalar, and returns the number of line breaks after the last.

@@ -42,9 +42,10 @@ var quickTests = []struct {
 }{
 	{"only comments", "# a\n\n  # b\n", true},
 	{"nested blocks", "a:\n  b: 1 # c\n  c:\n  - d\n  -   e: f\n      g:\n  - - h\n  -\n    i\nj:\n    - k\n", true},
-	{"scalars", "- 0644\n- 1.10\n- yes\n- ~\n- 500m\n- 1.2.3\n- --flag=a#b\n- http://a:80\n- 'it''s'\n- \"a\\\"\\n\"\n- 2024-05-06\n", true},
+	{"scalars", "- 0644\n- 1.10\n- yes\n- ~\n- 500m\n- 1.2.3\n- 5s\n- 1e3\n- --flag=a#b\n- http://a:80\n- 'it''s'\n- \"a\\\"\\n\"\n- 2024-05-06\n", true},
 	{"brackets", "a: {b: [1, 'c', {}], \"d\":e, f: g:h,}\ni: [\n  j, # k\n]\n", true},
 	{"literal blocks", "a: |\n\n  b\n   \n  \tc\n\nd: |-\n  # e\n # f\ng: |+ # h\n  i\n\n", true},
+	{"blocks that are empty, or begin with spaces", "a: |\nb: |+\n\nc: |\n  \n  d\ne: :80\nf: >\n", true},
 	{"folded blocks", "- >\n  a\n  b\n\n  c\n   d\n  e\n- >-\n f\n", true},
 	{"CRLF and wide characters", "é: {😀: a, b: c}\r\nd: |\r\n  e\r\n", true},
 	{"an anchor", "a: &b c\n", false},
@@ -108,8 +109,8 @@ func TestRealManifestsAreKubectls(t *testing.T) {
 			all++
 		}
 	}
-	if t.Logf("%d of %d documents take the quick path", quick, all); quick < all*95/100 {
-		t.Error("want 95%")
+	if t.Logf("%d of %d documents take the quick path", quick, all); quick < all*98/100 {
+		t.Error("want 98%")
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 const (
 	// maxDepth is the limit of the server's parsers, which are ours too.
 	maxDepth       = 10_000
-	maxEntries     = 500_000
+	maxEntries     = 250_000
 	maxAliasValues = 1_000_000
 	maxAliasBytes  = 16 << 20
 )
