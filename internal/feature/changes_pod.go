@@ -6,6 +6,8 @@ const (
 	ImageNameLimitOnPath = since * 32
 	// OverlappingPathWarnings warns of files that overlap in a volume, and of empty sources in a projected one.
 	OverlappingPathWarnings = since * 32
+	// ImageVolumeOutlivesGate lets an update keep an image volume after its gate is turned off.
+	ImageVolumeOutlivesGate = since * 32
 	// NodeAffinityValues refuses a value that no label can have in a required node affinity, and warns of one in a preferred affinity.
 	NodeAffinityValues = since * 33
 	// PortOverlapWarnings warns of ports that overlap or share a name across a pod's containers.

@@ -64,6 +64,7 @@ func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, al
 	var retention statefulset.RetentionPolicy
 	if spec.PersistentVolumeClaimRetentionPolicy != nil && allowed.Retention {
 		retention = *spec.PersistentVolumeClaimRetentionPolicy
+		keptRetention(c, p.Child("persistentVolumeClaimRetentionPolicy"), retention)
 	}
 	steering.Check(c, p, &steering.Settings{
 		Replicas:        ptr.Deref(spec.Replicas, statefulset.DefaultReplicas),
@@ -75,6 +76,20 @@ func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, al
 		Strategy:        string(spec.UpdateStrategy.Type),
 		Rolling:         (*appsv1.RollingUpdateStatefulSetStrategy)(spec.UpdateStrategy.RollingUpdate),
 	}, allowed)
+}
+
+// keptRetention requires both policies where their gate is off, as they have no default then.
+func keptRetention(c *report.Collector, p *report.Path, retention statefulset.RetentionPolicy) {
+	const advice = `this cluster gives it no default: use "Retain" or "Delete"`
+	if c.On(feature.StatefulSetAutoDeletePVC) {
+		return
+	}
+	if retention.WhenDeleted == "" {
+		c.Unsupported(p.Child("whenDeleted"), "", advice)
+	}
+	if retention.WhenScaled == "" {
+		c.Unsupported(p.Child("whenScaled"), "", advice)
+	}
 }
 
 func setServiceName(c *report.Collector, p *report.Path, spec *statefulset.Spec) {

@@ -39,6 +39,7 @@ func replicaSelector(c *report.Collector, spec *report.Path, pods rules.Pods) bo
 	readable := validateSelector(c, spec, pods, nil)
 	if !readable {
 		c.Invalid(spec.Child("selector"), field.OmitValueType{}, "mend the selector; until then the pod template is not checked")
+		pod.ValidateResponders(c, report.Root(templateField))
 	}
 	return readable
 }

@@ -1,8 +1,11 @@
 package pod
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kuberules/kuberules/internal/feature"
@@ -27,9 +30,31 @@ func (k *checker) envName(p *report.Path, name string) {
 	if k.EnvName(p, name); k.On(feature.RelaxedEnvironmentVariableValidation) || !names.IsEnvName(name) {
 		return
 	}
-	if reasons := validation.IsEnvVarName(name); len(reasons) > 0 && k.refuses(relaxedEnvName) {
+	reasons := validation.IsEnvVarName(name)
+	if len(reasons) > 0 && k.refuses(relaxedEnvName) {
 		k.Reasons(p, name, reasons)
 	}
+	if len(reasons) > 0 && k.reviewing {
+		if k.past.relaxedNames == nil {
+			k.past.relaxedNames = sets.New[string]()
+		}
+		k.past.relaxedNames.Insert(name)
+	}
+}
+
+// forgetRenamedVariables ends the legacy of relaxed names once an update keeps none of them.
+func (k *checker) forgetRenamedVariables() {
+	if !k.keeps(relaxedEnvName) {
+		return
+	}
+	old := k.past.relaxedNames
+	for _, c := range containers(k.spec) {
+		if slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return old.Has(v.Name) }) ||
+			slices.ContainsFunc(c.EnvFrom, func(s corev1.EnvFromSource) bool { return old.Has(s.Prefix) }) {
+			return
+		}
+	}
+	k.past.kept &^= relaxedEnvName
 }
 
 func (k *checker) valueFrom(p *report.Path, variable *corev1.EnvVar) {

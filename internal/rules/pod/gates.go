@@ -20,7 +20,7 @@ func (w *gateWalk) spec(p *report.Path, spec *corev1.PodSpec) {
 	if spec.HostUsers != nil && w.drops(feature.UserNamespacesSupport, p.Child("hostUsers")) {
 		spec.HostUsers = nil
 	}
-	if spec.Resources != nil && w.drops(feature.PodLevelResources, p.Child("resources")) {
+	if r := spec.Resources; r != nil && w.dropsIf(len(r.Requests)+len(r.Limits) > 0, feature.PodLevelResources, p.Child("resources")) {
 		spec.Resources = nil
 	}
 	if len(spec.ResourceClaims) > 0 && w.drops(feature.DynamicResourceAllocation, p.Child("resourceClaims")) {
@@ -118,7 +118,7 @@ func (w *gateWalk) restart(p *report.Path, r role, c *corev1.Container) {
 	}
 }
 
-// dropsIf is for a field that keeps its gate open only in some containers.
+// dropsIf is for a field that keeps its gate open only in some places, or with some values.
 func (w *gateWalk) dropsIf(keepsOpen bool, gate feature.Feature, p *report.Path) bool {
 	if keepsOpen {
 		return w.drops(gate, p)

@@ -1,7 +1,10 @@
 package pod
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/report"
@@ -29,34 +32,54 @@ func (k *checker) group(spec *report.Path) {
 		k.DNSSubdomain(p.Child("podGroupName"), *group.PodGroupName)
 	}
 
-	if responders := report.Newer[[]newer.EvictionResponder](k.Collector, spec.Child("evictionResponders")); responders != nil {
-		k.evictionResponders(spec.Child("evictionResponders"), *responders)
-		if group != nil {
-			k.Forbidden(p, "a pod with evictionResponders cannot be in a group: remove one of the two")
+	if group != nil && report.Newer[responders](k.Collector, spec.Child("evictionResponders")) != nil {
+		k.Forbidden(p, "a pod with evictionResponders cannot be in a group: remove one of the two")
+	}
+}
+
+type responders = []newer.EvictionResponder
+
+// ValidateResponders checks the evictionResponders of a template. It is a part of
+// [Validate], but the server does it even where it looks at nothing else in a template.
+// Entries that the old template has too pass unchecked.
+func ValidateResponders(c *report.Collector, template *report.Path) {
+	const maxResponders = 10
+	p := template.Child("spec").Child("evictionResponders")
+	list := ptr.Deref(report.Newer[responders](c, p), nil)
+	if len(list) == 0 {
+		return
+	}
+	old := ptr.Deref(report.Newer[responders](&report.Collector{Newer: c.OldNewer}, p), nil)
+	if slices.EqualFunc(list, old, sameResponder) {
+		return
+	}
+	if len(list) > maxResponders {
+		c.Error(field.ErrorTypeTooMany, p, len(list), "keep at most %d entries", maxResponders)
+		return
+	}
+	k, seen := checker{Collector: c}, map[string]bool{}
+	for i, responder := range list {
+		if seen[responder.Name] {
+			c.Duplicate(p.Index(i), responder.Name, "this responder is listed already: remove one")
+		}
+		seen[responder.Name] = true
+		if !slices.ContainsFunc(old, func(was newer.EvictionResponder) bool { return sameResponder(was, responder) }) {
+			k.responder(p.Index(i), responder)
 		}
 	}
 }
 
-func (k *checker) evictionResponders(p *report.Path, responders []newer.EvictionResponder) {
-	const maxResponders, minPriority, maxPriority = 10, 1000, 100_000
-	if len(responders) > maxResponders {
-		k.Error(field.ErrorTypeTooMany, p, len(responders), "keep at most %d entries", maxResponders)
-		return
-	}
-	seen := map[string]bool{}
-	for i, responder := range responders {
-		p := p.Index(i)
-		if seen[responder.Name] {
-			k.Duplicate(p, responder.Name, "this responder is listed already: remove one")
-		}
-		seen[responder.Name] = true
+func sameResponder(a, b newer.EvictionResponder) bool {
+	return a.Name == b.Name && ptr.Equal(a.Priority, b.Priority)
+}
 
-		k.prefixedName(p.Child("name"), responder.Name)
-		k.ownDomain(p.Child("name"), responder.Name)
-		if responder.Priority == nil {
-			k.Required(p.Child("priority"), "give a priority from %d to %d", minPriority, maxPriority)
-		} else {
-			k.InRange(p.Child("priority"), int64(*responder.Priority), minPriority, maxPriority)
-		}
+func (k *checker) responder(p *report.Path, responder newer.EvictionResponder) {
+	const minPriority, maxPriority = 1000, 100_000
+	k.prefixedName(p.Child("name"), responder.Name)
+	k.ownDomain(p.Child("name"), responder.Name)
+	if responder.Priority == nil {
+		k.Required(p.Child("priority"), "give a priority from %d to %d", minPriority, maxPriority)
+	} else {
+		k.InRange(p.Child("priority"), int64(*responder.Priority), minPriority, maxPriority)
 	}
 }

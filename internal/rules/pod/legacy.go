@@ -2,6 +2,7 @@ package pod
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
@@ -40,6 +41,8 @@ type Past struct {
 
 	exists bool
 	kept   legacy
+	// relaxedNames are the old template's names of variables that need the gate.
+	relaxedNames sets.Set[string]
 	// open is the cluster, with those gates on too whose fields the old template has.
 	open feature.Set
 }

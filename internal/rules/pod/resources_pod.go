@@ -19,7 +19,7 @@ func (k *checker) podResources(spec *report.Path) {
 	}
 
 	r, p := k.spec.Resources, spec.Child("resources")
-	if r == nil {
+	if r == nil || !k.On(feature.PodLevelResources) { // what an update keeps of a closed gate goes unchecked
 		return
 	}
 	if k.runsOn(corev1.Windows) && k.On(feature.WindowsPodResourcesRefused) {

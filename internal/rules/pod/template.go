@@ -75,7 +75,9 @@ func Validate(c *report.Collector, p *report.Path, host Host, template, old *cor
 // Validate is the function of that name, for a caller that has looked at the [Past] itself.
 func (past *Past) Validate(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
 	k := newChecker(c, host, template, *past)
+	k.forgetRenamedVariables()
 	k.template(p, host, template)
+	ValidateResponders(c, p)
 }
 
 func (k *checker) template(p *report.Path, host Host, template *corev1.PodTemplateSpec) {

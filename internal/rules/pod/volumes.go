@@ -3,6 +3,7 @@ package pod
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -108,12 +109,16 @@ func (k *checker) sourceOf(p *report.Path, v *corev1.VolumeSource) string {
 		member{"scaleIO", v.ScaleIO != nil},
 		member{"csi", v.CSI != nil},
 		member{"ephemeral", v.Ephemeral != nil},
-		member{"image", v.Image != nil})
+		member{"image", v.Image != nil && (k.On(feature.ImageVolume) || k.On(feature.ImageVolumeOutlivesGate))})
 }
 
 func (k *checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 	source := k.sourceOf(volume, &v.VolumeSource)
 	switch p := volume.Child(source); source {
+	case "":
+		if v.Image != nil {
+			k.Required(volume, "this cluster takes no image volume while its gate is off: give another source")
+		}
 	case "emptyDir":
 		k.emptyDir(p, v.EmptyDir)
 	case "hostPath":

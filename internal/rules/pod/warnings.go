@@ -39,8 +39,10 @@ func warnAnnotations(c *report.Collector, p *report.Path, template *corev1.PodTe
 	if !anyKey(annotations, func(key string) bool { return strings.Contains(key, ".kubernetes.io/") }) {
 		return
 	}
+	warned := map[string]bool{} // containers may share a name where the spec goes unchecked
 	warn := func(key, replacement string) {
-		if _, ok := annotations[key]; ok {
+		if _, ok := annotations[key]; ok && !warned[key] {
+			warned[key] = true
 			c.Warn(report.DeprecatedAnnotation, p.Key(key), "this annotation is obsolete: use the field %s", replacement)
 		}
 	}

@@ -73,18 +73,24 @@ func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
 func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []file) {
 	// With a final slash, whatever lies in a directory sorts right behind it.
 	directory := func(f file) string { return strings.TrimRight(f.path, "/") + "/" }
-	files = slices.DeleteFunc(files, func(f file) bool { return f.path == "" })
-	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(directory(a), directory(b)) })
+	var order []int
+	for i, f := range files {
+		if f.path != "" {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(directory(files[a]), directory(files[b])) })
 
+	// The server warns once of two files, for each order in which the volume lists them.
 	warned := map[[2]file]bool{}
-	for i, outer := range files {
-		for _, inner := range files[i+1 : min(i+1+maxRivals, len(files))] {
-			if !strings.HasPrefix(directory(inner), directory(outer)) {
+	for n, outer := range order {
+		for _, inner := range order[n+1 : min(n+1+maxRivals, len(order))] {
+			if !strings.HasPrefix(directory(files[inner]), directory(files[outer])) {
 				break
 			}
-			if pair := [2]file{outer, inner}; !warned[pair] {
+			if pair := [2]file{files[min(outer, inner)], files[max(outer, inner)]}; !warned[pair] {
 				warned[pair] = true
-				c.Warn(report.OverlappingPaths, p, "in volume %.63q, %s is in the way of %s: change one path", volume, outer, inner)
+				c.Warn(report.OverlappingPaths, p, "in volume %.63q, %s is in the way of %s: change one path", volume, files[outer], files[inner])
 			}
 		}
 	}
