@@ -24,8 +24,8 @@ const (
 	ResizeStatusesPath = since * 34
 	// AttributesClassCancelled lets a claim give up its volumeAttributesClassName as long as its volume has no such class.
 	AttributesClassCancelled = since * 34
-	// BudgetMarkerCounts counts a generation for a budget's selector that gains only the server's marker for policy/v1beta1, which is then dropped.
-	BudgetMarkerCounts = since * 37
+	// BudgetMarkerDroppedLate drops the marker of policy/v1beta1 only from a budget's selector that is new or changed, and counts it as a change.
+	BudgetMarkerDroppedLate = since * 37
 	// ConditionsByKey calls a budget's condition without a type or a status Required, and reports a repeated one at its index.
 	ConditionsByKey = since * 37
 	// ToleranceAnnotationsDropped drops the annotations scale-up-tolerance and scale-down-tolerance of autoscaling.alpha.kubernetes.io.

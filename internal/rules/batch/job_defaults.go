@@ -64,6 +64,9 @@ func readJobSpec(on *feature.Set, spec *batchv1.JobSpec) {
 func prepareJob(c *report.Collector, job, old *batchv1.Job) {
 	p := report.Root("spec")
 	if old == nil {
+		if job.Name == "" && c.On(feature.RetryGenerateName) {
+			job.Labels = maps.Clone(job.Labels) // the server tries each name on a deep copy
+		}
 		generateSelector(job)
 		dropFromNewJob(c, p, &job.Spec)
 		dropClosedFields(c, p, &job.Spec, &batchv1.JobSpec{})

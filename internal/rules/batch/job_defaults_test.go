@@ -15,6 +15,11 @@ func TestJobDefaults(t *testing.T) {
 			Set:    "spec: {template: {metadata: {labels: {app: a}}}}",
 			Stored: "metadata: {labels: {app: a, job-name: migrate}}",
 		},
+		{
+			Reason: "under a generated name, only those that were sent",
+			Set:    "metadata: {name: null, generateName: a-}, spec: {template: {metadata: {labels: {app: a}}}}",
+			Stored: "metadata: {labels: {app: a, job-name: null}}",
+		},
 		{Reason: "one with labels keeps them", Set: "metadata: {labels: {app: a}}", Stored: "metadata: {labels: {job-name: null}}"},
 		{
 			Reason: "a closed gate drops a field", Release: 31,

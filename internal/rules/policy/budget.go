@@ -1,14 +1,10 @@
 package policy
 
 import (
-	"slices"
-
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
@@ -20,34 +16,14 @@ func DisruptionBudget() rules.Kind[*policyv1.PodDisruptionBudget] {
 		Meta: meta.Kind{
 			Name: meta.PathSegment, Namespaced: true, Generations: true, FixedName: true, Last: true, BareFinalizers: true, BareFinalizersOnUpdate: true,
 		}.Always,
-		Default: func(on *feature.Set, budget *policyv1.PodDisruptionBudget) {
-			if !on.On(feature.BudgetMarkerCounts) {
-				budget.Spec.Selector = withoutMarker(budget.Spec.Selector)
-			}
-		},
+		Default:  dropMarkerOnReading,
 		Validate: validateBudget,
 		Warn:     adviseBudget,
-		Store: func(_ *report.Collector, budget, _ *policyv1.PodDisruptionBudget) {
-			budget.Spec.Selector = withoutMarker(budget.Spec.Selector)
+		Store: func(_ *report.Collector, budget, old *policyv1.PodDisruptionBudget) {
+			budget.Spec.Selector = storedSelector(budget, old)
 		},
 		Status: &rules.Status[*policyv1.PodDisruptionBudget]{Validate: validateBudgetStatus},
 	}
-}
-
-// withoutMarker returns a selector without the expressions on a key by which the server
-// tells an empty selector of policy/v1beta1, which took no pod, from today's, which takes
-// all. Only the selector that stands for the former stays.
-func withoutMarker(selector *metav1.LabelSelector) *metav1.LabelSelector {
-	isMarker := func(e metav1.LabelSelectorRequirement) bool {
-		return e.Key == "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match"
-	}
-	if selector == nil || !slices.ContainsFunc(selector.MatchExpressions, isMarker) {
-		return selector
-	}
-	if e := selector.MatchExpressions; len(selector.MatchLabels) == 0 && len(e) == 1 && e[0].Operator == metav1.LabelSelectorOpExists && len(e[0].Values) == 0 {
-		return selector
-	}
-	return &metav1.LabelSelector{MatchLabels: selector.MatchLabels, MatchExpressions: slices.DeleteFunc(slices.Clone(selector.MatchExpressions), isMarker)}
 }
 
 func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudget) {
@@ -61,11 +37,7 @@ func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudg
 	if spec.MaxUnavailable != nil {
 		rules.PortionOfAll(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
 	}
-	var oldSelector *metav1.LabelSelector
-	if old != nil {
-		oldSelector = old.Spec.Selector
-	}
-	meta.UpdatedSelector(c, p.Child("selector"), withoutMarker(spec.Selector), oldSelector)
+	meta.UpdatedSelector(c, p.Child("selector"), storedSelector(budget, old), withoutMarker(selectorOf(old)))
 	report.NilOrOneOf(c, p.Child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, policyv1.IfHealthyBudget, policyv1.AlwaysAllow)
 }
 

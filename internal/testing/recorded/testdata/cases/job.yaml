@@ -50,6 +50,8 @@ bases:
     own labels: {metadata.labels.app: a}
     template labels: {spec.template.metadata.labels.app: b}
     empty template labels: {spec.template.metadata.labels: {}}
+    generated name and template labels: {metadata.name: null, metadata.generateName: web-, spec.template.metadata.labels.app: b}
+    generated name and empty template labels: {metadata.name: null, metadata.generateName: web-, spec.template.metadata.labels: {}}
     both labels: {metadata.labels.app: a, spec.template.metadata.labels.app: b}
     long name and template labels: {metadata.name: <a*64>, spec.template.metadata.labels.app: b}
     own name label: {spec.template.metadata.labels.job-name: migrate}

@@ -86,3 +86,6 @@ bases:
   update:
     bad selector value: {old.spec.selector.matchExpressions: [{key: app, operator: NotIn, values: [a b]}]}
     bad selector value after bad key: {old.spec.selector.matchExpressions: [{key: a b, operator: Exists}], spec.selector.matchExpressions: [{key: app, operator: In, values: [a b]}]}
+    old marker kept: {old.spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: DoesNotExist}], spec.minAvailable: 1}
+    old marker changed: {old.spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: DoesNotExist}], spec.selector.matchLabels.tier: a}
+    old bad marker kept: {old.spec.selector.matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: In}]}
