@@ -57,6 +57,8 @@ type survey struct {
 	templates []claimTemplate
 	// claims holds those of each template, by ordinal.
 	claims []map[int64]*corev1.PersistentVolumeClaim
+	// summaries backs the members, in one allocation.
+	summaries []Pod
 }
 
 func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *state, err error) {
@@ -77,9 +79,9 @@ func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *sta
 	for _, template := range s.templates {
 		s.addClaims(template, o.Claims)
 	}
-	s.pods = make([]member, 0, len(o.Pods))
+	s.pods, s.summaries = make([]member, 0, len(o.Pods)), make([]Pod, 0, len(o.Pods))
 	for i := range o.Pods {
-		if pod := &o.Pods[i]; s.inNamespace(pod) {
+		if pod := &o.Pods[i]; s.inNamespace(pod.Namespace) {
 			s.addPod(pod)
 		}
 	}
@@ -88,8 +90,8 @@ func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *sta
 }
 
 // inNamespace lets an empty namespace, as in a manifest, stand for any.
-func (s *survey) inNamespace(obj metav1.Object) bool {
-	return obj.GetNamespace() == s.set.Namespace || obj.GetNamespace() == "" || s.set.Namespace == ""
+func (s *survey) inNamespace(namespace string) bool {
+	return namespace == s.set.Namespace || namespace == "" || s.set.Namespace == ""
 }
 
 func (s *survey) addClaims(template claimTemplate, claims []corev1.PersistentVolumeClaim) {
@@ -99,7 +101,7 @@ func (s *survey) addClaims(template claimTemplate, claims []corev1.PersistentVol
 		claim := &claims[i]
 		pod, made := strings.CutPrefix(claim.Name, prefix)
 		ordinal, ours := s.podOrdinal(pod)
-		if !made || !ours || !s.inNamespace(claim) {
+		if !made || !ours || !s.inNamespace(claim.Namespace) {
 			continue
 		}
 		byOrdinal[ordinal] = claim
@@ -136,8 +138,8 @@ func (s *survey) addPod(pod *corev1.Pod) {
 		}
 		return
 	}
-	summary := PodFromAPI(pod)
-	m := s.member(&summary, ordinal, padded)
+	s.summaries = append(s.summaries, PodFromAPI(pod))
+	m := s.member(&s.summaries[len(s.summaries)-1], ordinal, padded)
 	m.flaws |= s.flawsOf(pod, ordinal)
 	s.pods = append(s.pods, m)
 }

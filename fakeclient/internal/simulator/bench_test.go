@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -96,8 +97,9 @@ func rolledOut(set *appsv1.StatefulSet, generation int64) bool {
 func rollOnRealCluster(b *testing.B, c client.WithWatch) {
 	b.StopTimer()
 	w, fresh := inFreshNamespace(b, c)
-	pods := must(c.Watch(b.Context(), new(corev1.PodList), client.InNamespace(fresh)))
-	sets := must(c.Watch(b.Context(), new(appsv1.StatefulSetList), client.InNamespace(fresh)))
+	cached := &client.ListOptions{Namespace: fresh, Raw: &metav1.ListOptions{ResourceVersion: "0"}}
+	pods := must(c.Watch(b.Context(), new(corev1.PodList), cached))
+	sets := must(c.Watch(b.Context(), new(appsv1.StatefulSetList), cached))
 	defer pods.Stop()
 	defer sets.Stop()
 	b.StartTimer()

@@ -106,8 +106,6 @@ type run struct {
 	// writes counts those to each object, to tell a fight. size is how large the cluster was at first.
 	writes map[ref]int
 	size   int
-	// reported holds the pods, as they are in the view, on which the kubelet has nothing to add.
-	reported map[*corev1.Pod]bool
 	// members is a buffer for the pods and claims that a set is planned from.
 	members statefulset.Objects
 }

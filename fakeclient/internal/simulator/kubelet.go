@@ -12,7 +12,7 @@ import (
 
 // bindClaims stands in for a provisioner that has room for any claim, and can grow it.
 func (r *run) bindClaims() error {
-	for _, claim := range all[*corev1.PersistentVolumeClaim](r.view, claimKind) {
+	for _, claim := range news[*corev1.PersistentVolumeClaim](r.view, claimKind) {
 		asked, bound := claim.Spec.Resources.Requests[corev1.ResourceStorage], claim.Status.Phase == corev1.ClaimBound
 		if claim.DeletionTimestamp != nil || claim.Status.Phase == corev1.ClaimLost || bound && asked.Cmp(claim.Status.Capacity[corev1.ResourceStorage]) <= 0 {
 			continue
@@ -32,15 +32,15 @@ func (r *run) bindClaims() error {
 }
 
 // runPods stands in for the kubelet. It leaves a finished pod alone, so that a test can fail one.
+// A pod that cannot start is looked at again when the view is next read.
 func (r *run) runPods() error {
-	for _, pod := range all[*corev1.Pod](r.view, podKind) {
-		if r.reported[pod] || finished(pod) || pod.Status.Phase != corev1.PodRunning && !r.canStart(pod) {
+	for _, pod := range news[*corev1.Pod](r.view, podKind) {
+		if finished(pod) || pod.Status.Phase != corev1.PodRunning && !r.canStart(pod) {
 			continue
 		}
 		if err := r.runPod(pod); err != nil {
 			return err
 		}
-		r.reported[find[*corev1.Pod](r.view, podKind, keyOf(pod))] = true
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/lists"
 )
 
 type key struct{ namespace, name string }
@@ -43,6 +45,8 @@ type table struct {
 	kind    Kind
 	client  Client
 	objects []Object
+	// fresh holds the keys of those that were read or written since [news] was last called.
+	fresh []key
 }
 
 // read replaces the view.
@@ -65,9 +69,10 @@ func (r *run) read() error {
 			return fmt.Errorf("listing each %s: %w", t.kind.Kind, err)
 		}
 		slices.SortFunc(t.objects, func(a, b Object) int { return keyOf(a).compare(keyOf(b)) })
+		t.fresh = lists.Map(t.objects, keyOf)
 		v.versions[t.kind.GroupKind()] = append(v.versions[t.kind.GroupKind()], t)
 	}
-	r.view, r.outdated, r.reported = v, false, map[*corev1.Pod]bool{}
+	r.view, r.outdated = v, false
 	return cmp.Or(
 		holdsOnly[*appsv1.StatefulSet](v, setKind), holdsOnly[*appsv1.ControllerRevision](v, revisionKind),
 		holdsOnly[*corev1.Pod](v, podKind), holdsOnly[*corev1.PersistentVolumeClaim](v, claimKind),
@@ -118,6 +123,23 @@ func in[T Object](v *view, kind Kind, namespace string) []T {
 	return typed[T](objects[first:end])
 }
 
+// news is [all] for the objects that are new to the one controller that watches a kind.
+// That keeps a round from growing with the cluster.
+func news[T Object](v *view, kind Kind) (objects []T) {
+	t := v.tables[kind]
+	if t == nil {
+		return nil
+	}
+	slices.SortFunc(t.fresh, key.compare)
+	for _, k := range slices.Compact(t.fresh) {
+		if i, found := search(t.objects, k); found {
+			objects = append(objects, t.objects[i].(T))
+		}
+	}
+	t.fresh = nil
+	return objects
+}
+
 func typed[T Object](objects []Object) []T {
 	out := make([]T, len(objects))
 	for i, obj := range objects {
@@ -137,6 +159,7 @@ func find[T Object](v *view, kind Kind, k key) (obj T) {
 
 // put replaces the object at k. A nil one has gone.
 func (v *view) put(t *table, k key, obj Object) {
+	t.fresh = append(t.fresh, k)
 	switch i, found := search(t.objects, k); {
 	case found && obj == nil:
 		t.objects = slices.Delete(t.objects, i, i+1)
