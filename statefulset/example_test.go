@@ -10,40 +10,24 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
-// exampleSet has three pods at the revision v1, and a template of the revision v2.
-func exampleSet() *statefulset.StatefulSet {
-	var set statefulset.StatefulSet
-	if err := yaml.Unmarshal([]byte(`
-metadata: {name: web, namespace: shop}
-spec:
-  replicas: 3
-  serviceName: nginx
-  selector: {matchLabels: {app: web}}
-  updateStrategy: {rollingUpdate: {partition: 1, maxUnavailable: 50%}}
-  persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete}
-  volumeClaimTemplates: [{metadata: {name: data}}]
-status: {replicas: 3, availableReplicas: 3, currentRevision: v1, updateRevision: v2}
-`), &set); err != nil {
-		log.Fatal(err)
+func ExamplePlan() {
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec:       statefulset.Spec{Replicas: ptr.To[int32](3)},
+		Status:     statefulset.Status{CurrentRevision: "v1", UpdateRevision: "v2"},
 	}
-	return &set
-}
-
-func examplePods() []statefulset.Pod {
-	return []statefulset.Pod{
+	pods := []statefulset.Pod{
 		{Name: "web-0", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
 		{Name: "web-1", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
 		{Name: "web-2", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
 	}
-}
-
-func ExamplePlan() {
-	set, pods := exampleSet(), examplePods()
 	step, err := statefulset.Plan(set, pods, time.Now())
 	if err != nil {
 		log.Fatal(err)
@@ -63,10 +47,18 @@ func ExamplePlan() {
 }
 
 func ExampleWithoutMaxUnavailable() {
-	set, pods := exampleSet(), examplePods()
-	set.Spec.PodManagementPolicy = statefulset.Parallel
-	pods[0].Ready = false
-
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas: ptr.To[int32](3), PodManagementPolicy: statefulset.Parallel,
+		},
+		Status: statefulset.Status{CurrentRevision: "v1", UpdateRevision: "v2"},
+	}
+	pods := []statefulset.Pod{
+		{Name: "web-0", Revision: "v1", Phase: corev1.PodRunning},
+		{Name: "web-1", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+		{Name: "web-2", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+	}
 	with, _ := statefulset.Plan(set, pods, time.Now())
 	without, _ := statefulset.Plan(set, pods, time.Now(), statefulset.WithoutMaxUnavailable())
 	fmt.Println("with the gate: wait for", with.Wait.Pod)
@@ -77,7 +69,20 @@ func ExampleWithoutMaxUnavailable() {
 }
 
 func ExamplePreview() {
-	waves, err := statefulset.Preview(exampleSet(), examplePods(), time.Now())
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas:       ptr.To[int32](3),
+			UpdateStrategy: statefulset.UpdateStrategy{RollingUpdate: &statefulset.RollingUpdateStrategy{Partition: ptr.To[int32](1)}},
+		},
+		Status: statefulset.Status{CurrentRevision: "v1", UpdateRevision: "v2"},
+	}
+	pods := []statefulset.Pod{
+		{Name: "web-0", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+		{Name: "web-1", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+		{Name: "web-2", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+	}
+	waves, err := statefulset.Preview(set, pods, time.Now())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -96,6 +101,73 @@ func ExamplePreview() {
 	// settled: true updated: 2
 }
 
+func ExampleFor() {
+	config, err := cluster.MustParse("1.37").WithGates("StatefulSetRecreateStrategy=true")
+	if err != nil {
+		log.Fatal(err)
+	}
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas:            ptr.To[int32](2),
+			PodManagementPolicy: statefulset.Parallel,
+			UpdateStrategy:      statefulset.UpdateStrategy{Type: statefulset.Recreate},
+		},
+		Status: statefulset.Status{CurrentRevision: "v1", UpdateRevision: "v2"},
+	}
+	pods := []statefulset.Pod{
+		{Name: "web-0", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+		{Name: "web-1", Revision: "v1", Phase: corev1.PodRunning, Ready: true},
+	}
+	waves, err := statefulset.Preview(set, pods, time.Now(), statefulset.For(config))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, wave := range waves {
+		for _, action := range wave.Actions {
+			fmt.Println(i+1, action.Op, action.Pod)
+		}
+	}
+	// Output:
+	// 1 delete web-1
+	// 1 delete web-0
+	// 2 create web-0
+	// 2 create web-1
+}
+
+func ExampleObjects_Plan() {
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Selector:             &metav1.LabelSelector{MatchLabels: map[string]string{"app": "web"}},
+			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+		},
+	}
+	objects := statefulset.Objects{Claims: []corev1.PersistentVolumeClaim{
+		{ObjectMeta: metav1.ObjectMeta{Name: "data-web-0", DeletionTimestamp: ptr.To(metav1.Now())}},
+	}}
+	step, err := objects.Plan(set, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s: %s\n", step.Wait.Pod, step.Wait.Reason)
+	// Output: web-0: its claim data-web-0 is terminating: the controller waits until that has gone
+}
+
+func ExampleStatefulSet_Revision() {
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "db"},
+		Spec: statefulset.Spec{
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "db"}},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "db", Image: "db:1"}}},
+			},
+		},
+	}
+	fmt.Println(set.Revision())
+	// Output: db-6bcb98b9b4 <nil>
+}
+
 func ExamplePodFromAPI() {
 	pod := statefulset.PodFromAPI(&corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: "web-0", Labels: map[string]string{"controller-revision-hash": "v1"}},
@@ -106,16 +178,23 @@ func ExamplePodFromAPI() {
 }
 
 func ExampleStatefulSet_Progress() {
-	progress, err := exampleSet().Progress()
+	set := &statefulset.StatefulSet{
+		Spec:   statefulset.Spec{Replicas: ptr.To[int32](3)},
+		Status: statefulset.Status{Replicas: 3, UpdatedReplicas: 1, CurrentRevision: "v1", UpdateRevision: "v2"},
+	}
+	progress, err := set.Progress()
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(progress.Done, progress.Stage+":", progress.Message)
-	// Output: false Updating: 0 of 2 pods are updated
+	// Output: false Updating: 1 of 3 pods are updated
 }
 
 func ExampleStatefulSet_MaxUnavailable() {
-	set := exampleSet() // 50% of 3
+	set := &statefulset.StatefulSet{Spec: statefulset.Spec{
+		Replicas:       ptr.To[int32](3),
+		UpdateStrategy: statefulset.UpdateStrategy{RollingUpdate: &statefulset.RollingUpdateStrategy{MaxUnavailable: ptr.To(intstr.FromString("50%"))}},
+	}}
 	fmt.Println(set.MaxUnavailable(statefulset.RoundUp))
 	fmt.Println(set.MaxUnavailable(statefulset.RoundDown))
 	// Output:
@@ -124,8 +203,10 @@ func ExampleStatefulSet_MaxUnavailable() {
 }
 
 func ExampleStatefulSet_OrdinalRange() {
-	set := exampleSet()
-	set.Spec.Ordinals = &statefulset.Ordinals{Start: 5}
+	set := &statefulset.StatefulSet{Spec: statefulset.Spec{
+		Replicas: ptr.To[int32](3),
+		Ordinals: &statefulset.Ordinals{Start: 5},
+	}}
 	ordinals, err := set.OrdinalRange()
 	if err != nil {
 		log.Fatal(err)
@@ -135,7 +216,11 @@ func ExampleStatefulSet_OrdinalRange() {
 }
 
 func ExampleStatefulSet_UpdateOrder() {
-	order, err := exampleSet().UpdateOrder() // the partition is 1
+	set := &statefulset.StatefulSet{Spec: statefulset.Spec{
+		Replicas:       ptr.To[int32](3),
+		UpdateStrategy: statefulset.UpdateStrategy{RollingUpdate: &statefulset.RollingUpdateStrategy{Partition: ptr.To[int32](1)}},
+	}}
+	order, err := set.UpdateOrder()
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -144,27 +229,46 @@ func ExampleStatefulSet_UpdateOrder() {
 }
 
 func ExampleStatefulSet_PodName() {
-	fmt.Println(exampleSet().PodName(3))
+	set := &statefulset.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
+	fmt.Println(set.PodName(3))
 	// Output: web-3 <nil>
 }
 
 func ExampleStatefulSet_PodOrdinal() {
-	fmt.Println(exampleSet().PodOrdinal("web-3"))
+	set := &statefulset.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
+	fmt.Println(set.PodOrdinal("web-3"))
 	// Output: 3 <nil>
 }
 
 func ExampleStatefulSet_DNSName() {
-	fmt.Println(exampleSet().DNSName(0, ""))
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web", Namespace: "shop"},
+		Spec:       statefulset.Spec{ServiceName: "nginx"},
+	}
+	fmt.Println(set.DNSName(0, ""))
 	// Output: web-0.nginx.shop.svc.cluster.local <nil>
 }
 
 func ExampleStatefulSet_ClaimNames() {
-	fmt.Println(exampleSet().ClaimNames(0))
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+		},
+	}
+	fmt.Println(set.ClaimNames(0))
 	// Output: [data-web-0] <nil>
 }
 
 func ExampleStatefulSet_PodFor() {
-	pod, err := exampleSet().PodFor(2, "v2")
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			ServiceName:          "nginx",
+			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+		},
+	}
+	pod, err := set.PodFor(2, "v2")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -173,8 +277,17 @@ func ExampleStatefulSet_PodFor() {
 }
 
 func ExampleStatefulSet_ClaimsFor() {
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas:                             ptr.To[int32](3),
+			Selector:                             &metav1.LabelSelector{MatchLabels: map[string]string{"app": "web"}},
+			VolumeClaimTemplates:                 []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+			PersistentVolumeClaimRetentionPolicy: &statefulset.RetentionPolicy{WhenDeleted: statefulset.Delete, WhenScaled: statefulset.Delete},
+		},
+	}
 	for _, ordinal := range []int32{2, 3} { // 3 is surplus
-		claims, err := exampleSet().ClaimsFor(ordinal)
+		claims, err := set.ClaimsFor(ordinal)
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -187,7 +300,14 @@ func ExampleStatefulSet_ClaimsFor() {
 }
 
 func ExampleStatefulSet_ClaimsDestroyedByScaling() {
-	live := exampleSet()
+	live := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas:                             ptr.To[int32](3),
+			VolumeClaimTemplates:                 []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+			PersistentVolumeClaimRetentionPolicy: &statefulset.RetentionPolicy{WhenScaled: statefulset.Delete},
+		},
+	}
 	next := live.DeepCopy()
 	*next.Spec.Replicas = 1
 	claims, err := live.ClaimsDestroyedByScaling(next)
@@ -199,7 +319,15 @@ func ExampleStatefulSet_ClaimsDestroyedByScaling() {
 }
 
 func ExampleStatefulSet_ClaimsDestroyedByDeletion() {
-	claims, err := exampleSet().ClaimsDestroyedByDeletion()
+	set := &statefulset.StatefulSet{
+		ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: statefulset.Spec{
+			Replicas:                             ptr.To[int32](3),
+			VolumeClaimTemplates:                 []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}},
+			PersistentVolumeClaimRetentionPolicy: &statefulset.RetentionPolicy{WhenDeleted: statefulset.Delete},
+		},
+	}
+	claims, err := set.ClaimsDestroyedByDeletion()
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -214,7 +342,8 @@ func ExampleFromAPI() {
 }
 
 func ExampleStatefulSet_ToAPI() {
-	theirs := exampleSet().ToAPI()
+	set := &statefulset.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
+	theirs := set.ToAPI()
 	fmt.Printf("%T %s\n", theirs, theirs.Name)
 	// Output: *v1.StatefulSet web
 }

@@ -85,7 +85,7 @@ type Wait struct{ Pod, Reason string }
 //     updates only while every pod is available and none is surplus.
 //   - With "type: RollingUpdate" and no rollingUpdate, missing pods among the
 //     lowest status.currentReplicas are made at the current revision.
-//   - A pod such as web-01 counts as pod 1, and holds the set up once it is reached.
+//   - A pod such as web-01 counts as pod 1, and from 1.34 holds the set up once it is reached.
 func Plan(set *StatefulSet, pods []Pod, now time.Time, opts ...Option) (Step, error) {
 	state, err := observe(set, pods, now, opts)
 	if err != nil {

@@ -48,8 +48,10 @@ func PodFromAPI(pod *corev1.Pod) Pod {
 }
 
 // PodFor returns the pod that the controller would send to the server for an
-// ordinal, made from the set's present template and labelled with revision. It
-// shares nothing with s. The volumes of its claims come first, sorted by name,
+// ordinal, made from the set's present template and labelled with revision. For
+// a pod of an earlier revision, call it on a copy of s that has that revision's template.
+//
+// The pod shares nothing with s. The volumes of its claims come first, sorted by name,
 // and replace the template's volumes of the same names.
 //
 // It gives an error if the server would refuse the pod for its name or revision.

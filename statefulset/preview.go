@@ -98,7 +98,8 @@ func (s *state) settle(created []*Pod) bool {
 			continue // no node takes it
 		}
 		if !pod.available() && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
-			pod.Phase, pod.Ready, s.pods[i].matured = corev1.PodRunning, true, true
+			pod.Phase, pod.Ready = corev1.PodRunning, true
+			s.pods[i].matured, s.pods[i].trusted = true, true
 			changed = true
 		}
 	}

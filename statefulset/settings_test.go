@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
 	"github.com/kuberules/kuberules/defaults"
@@ -34,6 +36,9 @@ func errorsOf(set *statefulset.StatefulSet) map[string]error {
 		"ClaimsDestroyedByScaling":  second(set.ClaimsDestroyedByScaling(set)),
 		"ClaimsDestroyedByDeletion": second(set.ClaimsDestroyedByDeletion()),
 		"Plan":                      second(statefulset.Plan(set, nil, now)),
+		"Objects.Plan":              second(statefulset.Objects{}.Plan(set, now)),
+		"Objects.Preview":           second(statefulset.Objects{}.Preview(set, now)),
+		"ClaimOwners":               second(set.ClaimOwners(new(corev1.PersistentVolumeClaim), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "web-0"}})),
 		"Preview":                   second(statefulset.Preview(set, nil, now)),
 	}
 }
@@ -62,8 +67,9 @@ func TestEveryAlgorithmRefusesAnInvalidSpec(t *testing.T) {
 
 func TestAlgorithmsRefuseOnlyWhatTheyRead(t *testing.T) {
 	const (
-		claims = "ClaimNames ClaimsDestroyedByDeletion ClaimsDestroyedByScaling ClaimsFor PodFor"
-		named  = claims + " DNSName Plan PodName PodOrdinal Preview"
+		objects = " Objects.Plan Objects.Preview"
+		claims  = "ClaimNames ClaimsDestroyedByDeletion ClaimsDestroyedByScaling ClaimsFor PodFor" + objects
+		named   = claims + " ClaimOwners DNSName Plan PodName PodOrdinal Preview"
 	)
 	type set = statefulset.StatefulSet
 	tests := []struct {
@@ -77,11 +83,11 @@ func TestAlgorithmsRefuseOnlyWhatTheyRead(t *testing.T) {
 		{"the last ordinal is the limit", func(s *set) { s.Spec.Ordinals.Start = math.MaxInt32 - 1 }, ""},
 		{"the last ordinal is past it", func(s *set) { s.Spec.Ordinals.Start = math.MaxInt32 }, named + " OrdinalRange UpdateOrder"},
 		{"a claim template without a name", func(s *set) { s.Spec.VolumeClaimTemplates[0].Name = "" }, claims},
-		{"no selector", func(s *set) { s.Spec.Selector = nil }, "ClaimsFor"},
+		{"no selector", func(s *set) { s.Spec.Selector = nil }, "ClaimsFor" + objects},
 		{"no serviceName", func(s *set) { s.Spec.ServiceName = "" }, "DNSName"},
 		{"a bad serviceName", func(s *set) { s.Spec.ServiceName = "a.b" }, "DNSName PodFor"},
 		{"a bad namespace", func(s *set) { s.Namespace = "A" }, "DNSName"},
-		{"a negative count", func(s *set) { s.Status.CurrentReplicas = -1 }, "Plan Preview"},
+		{"a negative count", func(s *set) { s.Status.CurrentReplicas = -1 }, "Plan Preview" + objects},
 		{"more updated pods than pods", func(s *set) { s.Status.UpdatedReplicas = 1 }, "Progress"},
 	}
 	for _, test := range tests {
@@ -114,6 +120,7 @@ func TestNoSetCausesAPanicOrIsChanged(t *testing.T) {
 		set := rapid.OneOf(statefulsettest.StatefulSet(), apitest.Any[statefulset.StatefulSet]()).Draw(t, "set")
 		before := set.DeepCopy()
 		errorsOf(set)
+		_, _ = set.Revision()
 		if !reflect.DeepEqual(before, set) {
 			t.Fatal("an algorithm changed the set")
 		}

@@ -40,17 +40,19 @@ type member struct {
 	// matured says that the Ready condition has held for minReadySeconds, whatever
 	// the phase, and whether or not the pod terminates.
 	matured bool
+	// trusted is matured, or before 1.34 running and ready.
+	trusted bool
 	flaws   flaws
 }
 
 func (m member) has(f flaws) bool { return m.flaws&f != 0 }
 func (m member) ready() bool      { return m.Phase == corev1.PodRunning && m.Ready }
 func (m member) finished() bool   { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
-func (m member) available() bool  { return m.ready() && !m.down() }
+func (m member) available() bool  { return m.ready() && m.matured && !m.Terminating }
 
 // down is the controller's test when it weighs one pod against others. Unlike
-// available, it trusts a Ready condition that the phase belies.
-func (m member) down() bool { return !m.matured || m.Terminating }
+// available, it trusts a Ready condition that the phase belies, or before 1.34 a young pod.
+func (m member) down() bool { return !m.trusted || m.Terminating }
 
 func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
 
@@ -94,7 +96,10 @@ func (s *state) setStatus(status Status) {
 func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 	m := member{Pod: pod, ordinal: ordinal}
 	m.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(s.readyBy))
-	if padded {
+	if m.trusted = m.ready(); s.features.On(feature.UpdateWaitsForAvailable) {
+		m.trusted = m.matured
+	}
+	if padded && s.features.On(feature.PaddedOrdinalStopsSet) {
 		m.flaws = misnamed
 	}
 	return m
