@@ -124,17 +124,17 @@ func TestWhatStopsASet(t *testing.T) {
 	stranger, long := pod("db-0"), database("")
 	stranger.Labels, long.Name = nil, strings.Repeat("a", 60)
 	for _, test := range []struct {
-		objects     []client.Object
-		pod, reason string
+		objects              []client.Object
+		release, pod, reason string
 	}{
-		{[]client.Object{database(""), pod("db-0")}, "db-0", "lacks the volume"},
-		{[]client.Object{database("volumeClaimTemplates: null"), pod("db-00")}, "db-00", "leading zero"},
-		{[]client.Object{database(""), stranger}, "db-0", "is not the set's"},
-		{[]client.Object{long}, long.Name + "-0", "would refuse"},
-		{[]client.Object{database(`template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: ""}]}}`)}, "db-0", "spec.containers[0].image"},
+		{[]client.Object{database(""), pod("db-0")}, "1.34", "db-0", "lacks the volume"},
+		{[]client.Object{database("volumeClaimTemplates: null"), pod("db-00")}, "1.34", "db-00", "leading zero"},
+		{[]client.Object{database(""), stranger}, "1.34", "db-0", "is not the set's"},
+		{[]client.Object{long}, "1.34", long.Name + "-0", "would refuse"},
+		{[]client.Object{database(`template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: ""}]}}`)}, "1.33", "db-0", "spec.containers[0].image"}, // 1.33 stores almost any template
 	} {
 		t.Run(test.reason, func(t *testing.T) {
-			w := ours(admission.For(cluster.MustParse("1.33"))) // which stores almost any template
+			w := ours(admission.For(cluster.MustParse(test.release)))
 			w.create(t, test.objects...)
 			w.settle(t)
 			w.expectStuck(t, test.pod, test.reason)
