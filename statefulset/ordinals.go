@@ -47,7 +47,7 @@ func (s *StatefulSet) OrdinalRange() (Range, error) {
 // UpdateOrder yields the ordinals that a rolling update replaces, in the order
 // in which it does: from the highest down to start+partition. The API reference
 // calls the partition an ordinal, but the controller counts it from the start.
-// Under [OnDelete] there are none.
+// Under [OnDelete] there are none. [Recreate] replaces all of them at once.
 func (s *StatefulSet) UpdateOrder() (iter.Seq[int32], error) {
 	c, err := readRange(s, anyCluster())
 	if err != nil {

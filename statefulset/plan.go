@@ -47,7 +47,7 @@ type Step struct {
 	// descending.
 	Actions []Action
 	// Status describes the pods as given, before Actions. Its conditions and
-	// collision count are copies of the set's.
+	// collision count are copies of the set's, but for [Progressing].
 	Status Status
 	// Settled says that each ordinal has an available pod, that none is surplus,
 	// and that the controller has none left to update. A partition or [OnDelete]

@@ -9,10 +9,20 @@ import (
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
 const parallel = "podManagementPolicy: Parallel, "
+
+func TestRecreateNeedsItsGate(t *testing.T) {
+	set := web(t, "updateStrategy: {type: Recreate}")
+	for _, option := range []statefulset.Option{nil, statefulset.For(cluster.MustParse("1.37"))} {
+		if _, err := statefulset.Plan(set, nil, now, option); err == nil || !strings.Contains(err.Error(), "StatefulSetRecreateStrategy") {
+			t.Errorf("got the error %v", err)
+		}
+	}
+}
 
 func TestPlan(t *testing.T) {
 	tests := []struct{ reason, spec, pods, want, why string }{

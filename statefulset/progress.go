@@ -73,6 +73,8 @@ func (c *settings) progressOf(status *Status) Progress {
 		return progress(StageScaling, "%d pods exist, and replicas is %d", pods, c.replicas)
 	case pods > updated && c.onDelete:
 		return progress(StageOnDelete, "%d of %d pods are updated; under OnDelete the others wait to be deleted", updated, c.replicas)
+	case pods > updated && c.recreate:
+		return progress(StageUpdating, "%d of %d pods are updated; under Recreate no more are made until the others have gone", updated, c.replicas)
 	case pods > updated+kept:
 		return progress(StageUpdating, "%d of %d pods are updated", updated, c.replicas-kept)
 	case pods < c.replicas:

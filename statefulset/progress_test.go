@@ -34,6 +34,7 @@ func TestProgress(t *testing.T) {
 			"updateStrategy: {rollingUpdate: {partition: 2147483647}}", 1, 0, 1,
 			true, statefulset.StagePartitioned, "0 of 1 pods are updated; the partition holds back the others",
 		},
+		{"replicas: 3, updateStrategy: {type: Recreate}", 2, 0, 2, false, statefulset.StageUpdating, "0 of 3 pods are updated; under Recreate no more are made until the others have gone"},
 		{onDelete, 3, 2, 3, false, statefulset.StageOnDelete, "2 of 3 pods are updated; under OnDelete the others wait to be deleted"},
 		{onDelete, 3, 3, 3, true, statefulset.StageComplete, "3 of 3 pods are updated and available"},
 	}

@@ -9,21 +9,28 @@ import (
 // roll deletes the outdated pods whose turn has come.
 func (p *pass) roll() {
 	switch {
-	case p.onDelete:
+	case p.onDelete, p.recreate:
 	case !p.features.On(feature.MaxUnavailableStatefulSet):
 		p.rollOne()
+	case p.parallel && p.features.On(feature.DownPodsRollFirst):
+		p.rollDownPodsFirst()
 	default:
 		p.rollWithinBudget()
 	}
 }
 
-// rollWithinBudget charges the budget for every pod that is missing or down,
-// below the partition too, and again for each outdated pod that it takes.
-func (p *pass) rollWithinBudget() {
+// budgetLeft charges the budget for every pod that is missing or down, below the partition too.
+func (p *pass) budgetLeft() int64 {
 	left := p.maxUnavailable.of(p.replicas, RoundDown) - p.replicas
 	for _, pod := range p.wanted {
 		left += int64(oneIf(!pod.down()))
 	}
+	return left
+}
+
+// rollWithinBudget charges the budget for each outdated pod that it takes, even one that is down.
+func (p *pass) rollWithinBudget() {
+	left := p.budgetLeft()
 	for _, pod := range slices.Backward(p.wanted) {
 		if left <= 0 || pod.ordinal < p.firstUpdated() {
 			return
@@ -31,6 +38,22 @@ func (p *pass) rollWithinBudget() {
 		if p.outdated(pod) && !pod.Terminating {
 			p.replace(pod)
 			left--
+		}
+	}
+}
+
+// rollDownPodsFirst takes the outdated pods that are down for free, and others within the budget.
+func (p *pass) rollDownPodsFirst() {
+	for _, action := range slices.Backward(p.Actions) {
+		if ordinal, _ := p.podOrdinal(action.Pod); action.Op == OpCreate && ordinal >= p.firstUpdated() {
+			p.replaceCreated(ordinal)
+		}
+	}
+	left := p.budgetLeft()
+	for _, pod := range slices.Backward(p.wanted) {
+		if pod.ordinal >= p.firstUpdated() && p.outdated(pod) && !pod.Terminating && (pod.down() || left > 0) {
+			p.replace(pod)
+			left -= int64(oneIf(!pod.down()))
 		}
 	}
 }

@@ -22,7 +22,7 @@ type state struct {
 	// other where that is empty.
 	current, update string
 	// readyBy is when a pod must have become ready to be available now.
-	readyBy time.Time
+	now, readyBy time.Time
 
 	pods []member // by ascending ordinal
 	// twins are misnamed pods whose ordinal another pod has. They are only counted.
@@ -72,7 +72,7 @@ func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state
 
 // newState returns a state without pods.
 func newState(set *StatefulSet, now time.Time, opts []Option) (*state, error) {
-	s := &state{features: featuresOf(opts)}
+	s := &state{features: featuresOf(opts), now: now}
 	var err error
 	if s.settings, err = readNamed(set, steering.AllowedBy(&s.features)); err != nil {
 		return nil, err
@@ -167,8 +167,13 @@ func (s *state) count() Status {
 		}
 	}
 	// The rollout ends by counts alone: which ordinals they are does not matter.
-	if n := int32(s.replicas); !s.onDelete && status.Replicas == n && status.UpdatedReplicas == n && status.ReadyReplicas == n {
+	n := int32(s.replicas)
+	complete := status.Replicas == n && status.UpdatedReplicas == n && status.ReadyReplicas == n
+	if complete && (!s.onDelete || s.features.On(feature.OnDeleteCompletes)) {
 		status.CurrentRevision, status.CurrentReplicas = s.update, n
+	}
+	if s.recreate {
+		s.noteRecreate(&status, complete)
 	}
 	return status
 }

@@ -18,6 +18,7 @@ func (s *state) next() Step {
 	switch {
 	case s.deleting:
 		p.Wait = Wait{Reason: waitForDeletion}
+	case s.recreate && p.clearOutdated():
 	case s.parallel:
 		p.inParallel()
 	case p.fillNext() || p.shrinkNext():

@@ -192,5 +192,8 @@ type Condition struct {
 	Message string `json:"message,omitempty"`
 }
 
-// ConditionType names a [Condition]. Kubernetes 1.34 defines none.
+// ConditionType names a [Condition].
 type ConditionType string
+
+// Progressing is true from the start of an update under [Recreate] until all pods are ready again.
+const Progressing ConditionType = "Progressing"

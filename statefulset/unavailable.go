@@ -20,8 +20,8 @@ const (
 )
 
 // MaxUnavailable returns how many pods a rolling update may have down at once:
-// [DefaultMaxUnavailable] where the set names no number, as under [OnDelete]. A
-// plain number comes back as it is, even above replicas.
+// [DefaultMaxUnavailable] where the set names no number, as under [OnDelete] or
+// [Recreate]. A plain number comes back as it is, even above replicas.
 func (s *StatefulSet) MaxUnavailable(rounding Rounding) (int32, error) {
 	if rounding != RoundUp && rounding != RoundDown {
 		return 0, fmt.Errorf("rounding must be RoundUp or RoundDown, not %d", rounding)

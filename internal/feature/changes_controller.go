@@ -8,6 +8,10 @@ const (
 	UpdateWaitsForAvailable = since * 34
 	// PaddedOrdinalStopsSet has a StatefulSet's controller stop at a pod such as web-00, which earlier releases take for pod 0 and leave at that.
 	PaddedOrdinalStopsSet = since * 34
+	// OnDeleteCompletes moves a StatefulSet's currentRevision on once all pods are updated and ready, also under OnDelete.
+	OnDeleteCompletes = since * 37
+	// DownPodsRollFirst has a Parallel StatefulSet with maxUnavailable replace all outdated pods that are already down, whatever the budget.
+	DownPodsRollFirst = since * 37
 	// EndpointsManagedBy labels the Endpoints of a Service with a selector as managed by the Endpoints controller.
 	EndpointsManagedBy = since * 33
 )

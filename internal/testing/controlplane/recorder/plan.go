@@ -182,7 +182,7 @@ func (p *plane) outcome(c *planCase, namespace string, writes []write) (outcome,
 			actions = append(actions, a)
 		}
 	}
-	ordered := set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+	ordered := set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement && set.Spec.UpdateStrategy.Type != "Recreate"
 	if !ordered {
 		slices.SortFunc(actions, func(a, b action) int {
 			return cmp.Or(cmp.Compare(a.Op, b.Op), cmp.Compare(ordinalOf(a.Name), ordinalOf(b.Name)))
