@@ -27,7 +27,7 @@ type shelf struct {
 
 	// These are filled on first use: a sound install needs neither.
 	speller *speller
-	spares  map[want]*Object
+	spares  map[want][]string
 }
 
 type want struct {
@@ -80,7 +80,7 @@ func (x *nameIndex) add(o *Object) *shelf {
 func (x *nameIndex) shelf(kind schema.GroupKind, namespace string) *shelf {
 	id := ID{GroupKind: kind, Namespace: namespace}
 	if x.shelves[id] == nil {
-		x.shelves[id] = &shelf{own: map[string][]*Object{}, spares: map[want]*Object{}}
+		x.shelves[id] = &shelf{own: map[string][]*Object{}, spares: map[want][]string{}}
 	}
 	return x.shelves[id]
 }
@@ -94,21 +94,36 @@ func (x *nameIndex) nearMiss(id ID) (string, bool) {
 	return shelf.speller.nearest(id.Name)
 }
 
-// spare returns an object of a chart that could meet r's need, and that nothing names, or nil.
-func (x *nameIndex) spare(r *reference, chart string) *Object {
+// spare returns the name of an object of a chart that could meet r's need and that nothing
+// names. Of the first few such, it is the one most like the name in r.
+func (x *nameIndex) spare(r *reference, chart string) (string, bool) {
+	const few = 32
 	shelf, key := x.shelf(r.to.GroupKind, r.to.Namespace), want{r.need, chart}
-	if spare, ok := shelf.spares[key]; ok {
-		return spare
-	}
-	shelf.spares[key] = nil
-	for _, purpose := range needs()[r.need].spares {
-		isSpare := func(o *Object) bool { return o.purpose == purpose && !x.used.Has(use{r.need, o.ID}) }
-		if i := slices.IndexFunc(shelf.own[chart], isSpare); i >= 0 {
-			shelf.spares[key] = shelf.own[chart][i]
-			break
+	spares, known := shelf.spares[key]
+	if !known {
+		for _, o := range shelf.own[chart] {
+			if len(spares) < few && slices.Contains(needs()[r.need].spares, o.purpose) && !x.used.Has(use{r.need, o.ID}) {
+				spares = append(spares, o.Name)
+			}
 		}
+		shelf.spares[key] = spares
 	}
-	return shelf.spares[key]
+	if len(spares) == 0 {
+		return "", false
+	}
+	return slices.MaxFunc(spares, func(a, b string) int { return likeness(a, r.to.Name) - likeness(b, r.to.Name) }), true
+}
+
+// likeness counts the letters that two names share at their start and at their end.
+func likeness(a, b string) int {
+	n, start, end := min(len(a), len(b)), 0, 0
+	for start < n && a[start] == b[start] {
+		start++
+	}
+	for end < n && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return start + end
 }
 
 // A speller finds near misses among any number of names, in logarithmic time.

@@ -95,7 +95,7 @@ var needs = sync.OnceValue(func() *[needCount]needRule {
 		},
 		needGoverningService: {
 			rule: ServiceMissing, kind: core(kindService), consequence: "the pods get no DNS names",
-			spares: []purpose{headless, general}, own: true,
+			spares: []purpose{headless}, own: true,
 		},
 		needBackend: {
 			rule: ServiceMissing, kind: core(kindService), consequence: "requests reach no pod",

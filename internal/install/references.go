@@ -66,8 +66,8 @@ func (c *checker) evidence(o *Object, r *reference) (field, text string) {
 	if near, ok := c.names.nearMiss(r.to); ok {
 		return r.field, fmt.Sprintf("did you mean %.253q?", near)
 	}
-	if spare := c.names.spare(r, o.Chart); spare != nil {
-		return r.field, fmt.Sprintf("did you mean %.253q, which nothing uses?", spare.Name)
+	if spare, ok := c.names.spare(r, o.Chart); ok {
+		return r.field, fmt.Sprintf("the install has %.253q, which nothing uses", spare)
 	}
 	return r.field, ""
 }
