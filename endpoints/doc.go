@@ -6,7 +6,7 @@
 //
 //   - To read the targets: [Endpoints.Expand] and [Endpoints.ByPortName].
 //   - To regroup and compare: [Pack], [Equal] and [Diff].
-//   - To see what the cluster makes of the object: [Mirror].
+//   - To see what the cluster makes of the object: [Mirror] and [MirrorFor].
 //   - To move to EndpointSlices and back: [Endpoints.ToSlices] and [FromSlices].
 //   - To use k8s.io/api's types: [FromAPI], [Endpoints.ToAPI] and [AddToScheme].
 //

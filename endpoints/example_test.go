@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/endpoints"
 )
 
@@ -107,6 +108,17 @@ func ExampleMirror() {
 		fmt.Println(slice.GenerateName, slice.AddressType, len(slice.Endpoints))
 	}
 	// Output: web- IPv6 1000
+}
+
+func ExampleMirrorFor() {
+	e := &endpoints.Endpoints{Subsets: []endpoints.Subset{{Addresses: []endpoints.Address{{IP: "FD00::0001"}}}}}
+	for _, release := range []string{"1.32", "1.33"} {
+		slices := endpoints.MirrorFor(cluster.MustParse(release), e)
+		fmt.Println(release, slices[0].Endpoints[0].Addresses)
+	}
+	// Output:
+	// 1.32 [FD00::0001]
+	// 1.33 [fd00::1]
 }
 
 func ExampleEndpoints_ToSlices() {

@@ -2,12 +2,14 @@ package endpoints
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
 	"strings"
 
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/feature"
 )
 
 const (
@@ -18,8 +20,8 @@ const (
 	maxStoredPorts = 20000 // of one slice; far above the limit that the API documents
 )
 
-// Mirror returns the EndpointSlices that the mirroring controller would make of
-// e, beside a Service of the same name that has no selector. They have a
+// Mirror returns the EndpointSlices that the mirroring controller of 1.34 would make
+// of e, beside a Service of the same name that has no selector. They have a
 // generateName and no name, come in order of their first port, IPv4 before IPv6,
 // and share no memory with e. To write slices of your own, use [Endpoints.ToSlices].
 //
@@ -42,7 +44,12 @@ const (
 // The result is nil when nothing would be mirrored: e is nil, has no addresses, is
 // being deleted, has the skip-mirror label or the leader-election annotation, or has
 // subsets that the server would not store. Validate e to tell the last from the others.
-func Mirror(e *Endpoints) []discoveryv1.EndpointSlice {
+func Mirror(e *Endpoints) []discoveryv1.EndpointSlice { return MirrorFor(cluster.Config{}, e) }
+
+// MirrorFor is [Mirror] for the controller of a cluster. Up to 1.32 that copies each IP
+// as it is written, so two spellings of one address are two endpoints. On any cluster e
+// may have the spellings that only an older one would store.
+func MirrorFor(c cluster.Config, e *Endpoints) []discoveryv1.EndpointSlice {
 	if e == nil || skipsMirroring(e) || checkSubsets(e.Subsets) != nil {
 		return nil
 	}
@@ -50,13 +57,14 @@ func Mirror(e *Endpoints) []discoveryv1.EndpointSlice {
 	meta.GenerateName = e.Name + "-"
 	meta.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(e, groupVersionKind())}
 
+	features := feature.Set(c)
 	var mirrored []discoveryv1.EndpointSlice
 	for _, g := range newGrid(e.Subsets, order[address]{compare: compareAsController}).groups(notReadyWins) {
 		ports, ok := mirroredPorts(g.ports)
 		if !ok {
 			continue
 		}
-		for _, f := range byFamily(mirroredAddresses(g)) {
+		for _, f := range byFamily(mirroredAddresses(g, features.On(feature.MirrorsCanonicalIPs))) {
 			if len(f.members) > 0 {
 				mirrored = append(mirrored, newSlice(&meta, f.addressType, f.members, ports))
 			}
@@ -97,10 +105,9 @@ func mirroredPorts(sorted []*port) ([]Port, bool) {
 
 // mirroredAddresses cuts a group down to the limit. Of those that are left, a
 // later one replaces an earlier with the same IP, hostname and name of target.
-func mirroredAddresses(g group) []member {
+func mirroredAddresses(g group, canonical bool) []member {
 	type identity struct {
-		ip                        netip.Addr
-		hostname, namespace, name string
+		ip, hostname, namespace, name string
 	}
 	var members []member
 	places := map[identity]int{}
@@ -108,8 +115,11 @@ func mirroredAddresses(g group) []member {
 		if i == maxMirrored {
 			break
 		}
-		m, target := member{address: *a, ready: i < len(g.ready)}, a.target()
-		id := identity{a.ip, a.Hostname, target.Namespace, target.Name}
+		m, target := member{address: *a, text: a.IP, ready: i < len(g.ready)}, a.target()
+		if canonical {
+			m.text = a.canonical().IP
+		}
+		id := identity{m.text, a.Hostname, target.Namespace, target.Name}
 		if place, ok := places[id]; ok {
 			members[place] = m
 			continue

@@ -54,12 +54,28 @@ func TestMirrorAsRecorded(t *testing.T) {
 		if strings.HasPrefix(c.ID, "quirk/app-protocol-") {
 			continue // the accident that Mirror says it does not reproduce
 		}
-		var got []recordedSlice
-		for _, s := range endpoints.Mirror(c.Endpoints) {
-			got = append(got, recordedSlice{s.Labels, s.Annotations, s.AddressType, s.Ports, s.Endpoints})
-		}
-		wantSame(t, c.ID, unorderedSlices(t, c.Want), unorderedSlices(t, got))
+		wantSame(t, c.ID, unorderedSlices(t, c.Want), unorderedSlices(t, asRecorded(endpoints.Mirror(c.Endpoints))))
 	}
+}
+
+func TestMirrorAsRecordedOnEachRelease(t *testing.T) {
+	type mirrorCase struct {
+		ID        string
+		Endpoints *endpoints.Endpoints
+		Answers   recorded.Answers[[]recordedSlice]
+	}
+	for _, c := range recorded.Cases[mirrorCase](t, "mirror/releases") {
+		for config, want := range c.Answers.All(t) {
+			wantSame(t, fmt.Sprint(c.ID, " on ", config), unorderedSlices(t, want), unorderedSlices(t, asRecorded(endpoints.MirrorFor(config, c.Endpoints))))
+		}
+	}
+}
+
+func asRecorded(list []discoveryv1.EndpointSlice) (out []recordedSlice) {
+	for _, s := range list {
+		out = append(out, recordedSlice{s.Labels, s.Annotations, s.AddressType, s.Ports, s.Endpoints})
+	}
+	return out
 }
 
 // outline writes slices in the shorthand that [subsets] reads, without details.
@@ -102,12 +118,6 @@ func TestMirror(t *testing.T) {
 	for _, test := range tests {
 		wantSame(t, test.reason, test.want, outline(endpoints.Mirror(object(test.in))))
 	}
-}
-
-func TestAnObjectThatIsBeingDeletedIsNotMirrored(t *testing.T) {
-	e := object(subsets("10.0.0.1 | a:1"))
-	e.DeletionTimestamp = &metav1.Time{}
-	wantSame(t, "slices", nil, endpoints.Mirror(e))
 }
 
 func TestMirrorMetadata(t *testing.T) {

@@ -117,16 +117,18 @@ func without(m map[string]string, keys ...string) map[string]string {
 // A member is an address on its way into a slice.
 type member struct {
 	address
+	text  string // the IP as the slice spells it
 	ready bool
 }
 
+// membersOf takes a packed subset, whose IPs are canonical.
 func membersOf(s Subset) []member {
 	members := make([]member, 0, len(s.Addresses)+len(s.NotReadyAddresses))
 	for i := range s.Addresses {
-		members = append(members, member{address: readAddress(&s.Addresses[i]), ready: true})
+		members = append(members, member{address: readAddress(&s.Addresses[i]), text: s.Addresses[i].IP, ready: true})
 	}
 	for i := range s.NotReadyAddresses {
-		members = append(members, member{address: readAddress(&s.NotReadyAddresses[i])})
+		members = append(members, member{address: readAddress(&s.NotReadyAddresses[i]), text: s.NotReadyAddresses[i].IP})
 	}
 	return members
 }
@@ -159,7 +161,7 @@ func newSlice(meta *metav1.ObjectMeta, addressType discoveryv1.AddressType, memb
 	}
 	for i, m := range members {
 		slice.Endpoints[i] = discoveryv1.Endpoint{
-			Addresses:  []string{m.ip.String()},
+			Addresses:  []string{m.text},
 			Conditions: discoveryv1.EndpointConditions{Ready: clone(&m.ready)},
 			NodeName:   clone(m.NodeName),
 			TargetRef:  clone(m.TargetRef),

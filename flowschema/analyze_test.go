@@ -158,3 +158,17 @@ func TestAnalyzeGivesUpRatherThanGuess(t *testing.T) {
 		return
 	}
 }
+
+func TestTiesInOneLevelHideNoOther(t *testing.T) {
+	var set schemas
+	for i := range flowschema.MaxTies + 5 {
+		set = append(set, schema(fmt.Sprintf("s%02d", i), 0, onPaths(group(fmt.Sprint("g", i)), "*", "*")))
+	}
+	odd := len(set) - 2
+	set[odd].Spec.PriorityLevelConfiguration.Name = "silver"
+	analysis, err := flowschema.Analyze(set, flowschema.WithoutTiesInOneLevel())
+	others := slices.DeleteFunc(analysis.Findings, func(f flowschema.Finding) bool { return f.Schema == set[odd].Name })
+	if err != nil || len(others) != 1 || others[0].Schema != set[odd+1].Name || others[0].Others[0] != set[odd].Name {
+		t.Errorf("findings %v, error %v", others, err)
+	}
+}

@@ -2,13 +2,13 @@
 // where an API server would send a request, and why.
 //
 //   - The object: [FlowSchema], [List], [AddToScheme], [FromAPI], [FlowSchema.ToAPI],
-//     and [Builtin] for the schemas that every cluster starts with.
+//     and [BuiltinFor] and [BuiltinLevels] for what a cluster starts with.
 //   - A request: [Request], [ParseRequest], [ParseHTTPRequest], [ServiceAccountUser].
 //   - One schema: [FlowSchema.Matches], and the same method on each of its parts.
 //   - A set of schemas: [NewMatcher], [Matcher.Match], [Matcher.Explain], and
 //     [Analyze] for the schemas that dangle, never win or tie.
 //
-// The answers are those of kube-apiserver 1.34. Where the API reference says
+// The answers were recorded from kube-apiserver 1.34. Where the API reference says
 // otherwise, the comment concerned says so. Nothing here needs a defaulted object
 // or changes its argument. An invalid spec gives an error with its first fault;
 // package validation lists them all.

@@ -7,27 +7,13 @@ import (
 	"net/http/httptest"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/flowschema"
 )
-
-// developers returns a schema for what the group "dev" does in some namespaces.
-func developers(name string, precedence int32, namespaces ...string) flowschema.FlowSchema {
-	schema := flowschema.FlowSchema{Spec: flowschema.Spec{
-		PriorityLevelConfiguration: flowschema.PriorityLevelReference{Name: "workload-low"},
-		MatchingPrecedence:         precedence,
-		Rules: []flowschema.Rule{{
-			Subjects: []flowschema.Subject{{Kind: flowschema.KindGroup, Group: &flowschema.GroupSubject{Name: "dev"}}},
-			ResourceRules: []flowschema.ResourceRule{
-				{Verbs: []string{"list"}, APIGroups: []string{""}, Resources: []string{"pods"}, Namespaces: namespaces},
-			},
-		}},
-	}}
-	schema.Name = name
-	return schema
-}
 
 func ExampleMatcher_Match() {
 	matcher, err := flowschema.NewMatcher(flowschema.Builtin())
@@ -46,6 +32,16 @@ func ExampleMatcher_Match() {
 }
 
 func ExampleMatcher_Explain() {
+	developers := func(name string, precedence int32, namespaces ...string) flowschema.FlowSchema {
+		return flowschema.FlowSchema{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: flowschema.Spec{
+			PriorityLevelConfiguration: flowschema.PriorityLevelReference{Name: "workload-low"},
+			MatchingPrecedence:         precedence,
+			Rules: []flowschema.Rule{{
+				Subjects:      []flowschema.Subject{{Kind: flowschema.KindGroup, Group: &flowschema.GroupSubject{Name: "dev"}}},
+				ResourceRules: []flowschema.ResourceRule{{Verbs: []string{"list"}, APIGroups: []string{""}, Resources: []string{"pods"}, Namespaces: namespaces}},
+			}},
+		}}
+	}
 	gone := developers("gone", 200, "*")
 	gone.Spec.PriorityLevelConfiguration.Name = "deleted"
 	matcher, err := flowschema.NewMatcher([]flowschema.FlowSchema{
@@ -67,29 +63,40 @@ func ExampleMatcher_Explain() {
 	//  1000  rest      outranked  matches, but "shop" comes first with precedence 500
 }
 
+// The built-in schemas leave nothing for one that comes this late.
 func ExampleAnalyze() {
-	analysis, err := flowschema.Analyze(append(flowschema.Builtin(),
-		developers("bank", 600, "bank"),
-		developers("shop", 700, "shop"),
-		developers("both", 750, "bank", "shop"),
-		developers("late", 9950, "lab"),
-	))
+	late := flowschema.FlowSchema{ObjectMeta: metav1.ObjectMeta{Name: "operator"}, Spec: flowschema.Spec{
+		PriorityLevelConfiguration: flowschema.PriorityLevelReference{Name: "workload-low"},
+		MatchingPrecedence:         1000,
+		Rules: []flowschema.Rule{{
+			Subjects: []flowschema.Subject{{
+				Kind:           flowschema.KindServiceAccount,
+				ServiceAccount: &flowschema.ServiceAccountSubject{Namespace: "kube-system", Name: "operator"},
+			}},
+			NonResourceRules: []flowschema.NonResourceRule{{Verbs: []string{"get"}, NonResourceURLs: []string{"/metrics"}}},
+		}},
+	}}
+	analysis, err := flowschema.Analyze(append(flowschema.Builtin(), late))
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, finding := range analysis.Findings {
 		fmt.Println(finding)
 	}
-	proof := analysis.Proofs["shop"]
-	fmt.Println("shop wins:", proof.Verb, proof.Path, proof.Groups)
+	fmt.Println("probes wins:", analysis.Proofs["probes"].Path)
 	// Output:
-	// both: spec.matchingPrecedence: never wins: every request that it matches goes to "bank" (precedence 600) or "shop" (precedence 700)
-	// late: spec.matchingPrecedence: every ordinary request that it matches goes to "global-default" (precedence 9900); it wins only the likes of "list" of "pods" (API group "") in namespace "lab" by "example" in groups ["dev"]
-	// shop wins: list /api/v1/namespaces/shop/pods [dev system:authenticated]
+	// operator: spec.matchingPrecedence: never wins: every request that it matches goes to "kube-system-service-accounts" (precedence 900)
+	// probes wins: /healthz
 }
 
 func ExampleFlowSchema_Matches() {
-	schema := developers("shop", 0, "shop")
+	schema := flowschema.FlowSchema{Spec: flowschema.Spec{
+		PriorityLevelConfiguration: flowschema.PriorityLevelReference{Name: "workload-low"},
+		Rules: []flowschema.Rule{{
+			Subjects:      []flowschema.Subject{{Kind: flowschema.KindGroup, Group: &flowschema.GroupSubject{Name: "dev"}}},
+			ResourceRules: []flowschema.ResourceRule{{Verbs: []string{"list"}, APIGroups: []string{""}, Resources: []string{"pods"}, Namespaces: []string{"shop"}}},
+		}},
+	}}
 	request := flowschema.Request{Groups: []string{"dev"}, IsResource: true, Verb: "list", Namespace: "shop", Resource: "pods"}
 	fmt.Println(schema.Matches(request))
 
@@ -143,6 +150,15 @@ func ExampleBuiltin() {
 	// 1 exempt
 	// 2 probes
 	// 100 system-leader-election
+}
+
+func ExampleBuiltinFor() {
+	for _, release := range []string{"1.33", "1.34"} {
+		fmt.Println(release, len(flowschema.BuiltinFor(cluster.MustParse(release))))
+	}
+	// Output:
+	// 1.33 13
+	// 1.34 11
 }
 
 func ExampleFromAPI() {

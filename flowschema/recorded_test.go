@@ -106,3 +106,17 @@ func TestSpecsAreRefusedAsRecorded(t *testing.T) {
 		t.Errorf("cases by refusal: %v", verdicts)
 	}
 }
+
+func TestBuiltinOfEachClusterAsRecorded(t *testing.T) {
+	for config, objects := range recorded.Builtins[flowschema.Spec](t, "flowschemas") {
+		var stored schemas
+		for _, o := range objects {
+			schema := flowschema.FlowSchema{Spec: o.Spec}
+			schema.APIVersion, schema.Kind, schema.Name = flowschema.V1, "FlowSchema", o.Metadata.Name
+			stored = append(stored, schema)
+		}
+		if diff := cmp.Diff(schemas(newScan(stored)), flowschema.BuiltinFor(config)); diff != "" {
+			t.Errorf("%v (-server +ours):\n%s", config, diff)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func recordFiles(args []string, report io.Writer) error {
 	flags.BoolVar(&j.check, "check", false, "write nothing, and fail if an answer differs")
 	flags.TextVar(&j.only, "only", regexp.MustCompile(""), "record only the cases whose id matches this `regexp`")
 	host.Clusters = new(regexp.Regexp)
-	flags.TextVar(host.Clusters, "clusters", regexp.MustCompile(""), "record situations and stories only on the clusters that match this `regexp`")
+	flags.TextVar(host.Clusters, "clusters", regexp.MustCompile(""), "record a file of several clusters only on those that match this `regexp`")
 	flags.IntVar(&host.Port, "port", 18540, "the first of three free ports on 127.0.0.1")
 	flags.StringVar(&host.Dir, "work", "", "the `directory` for the control plane (set by tools/record)")
 	root := flags.String("root", "", "the `directory` of the checkout (set by tools/record)")

@@ -14,13 +14,17 @@ const (
 	priorityLevels = "/apis/flowcontrol.apiserver.k8s.io/v1/prioritylevelconfigurations"
 )
 
-// readBuiltin notes the schemas and levels that the server makes for itself.
-func (c *classifier) readBuiltin() error {
-	err := await("the server to be ready", func() (bool, error) {
-		response, err := c.Do(http.MethodGet, "/readyz", nil)
+// awaitReady returns once the server has made its built-in objects.
+func (p *plane) awaitReady() error {
+	return await("the server to be ready", func() (bool, error) {
+		response, err := p.Do(http.MethodGet, "/readyz", nil)
 		return response.Code == http.StatusOK, err
 	})
-	if err != nil {
+}
+
+// readBuiltin notes the schemas and levels that the server makes for itself.
+func (c *classifier) readBuiltin() error {
+	if err := c.awaitReady(); err != nil {
 		return err
 	}
 	c.builtin = map[string]object{}

@@ -71,13 +71,30 @@ func controllerClusters() []feature.Set {
 // onEachCluster points p at each of controllerClusters that the host has chosen.
 func (p *plane) onEachCluster(record func(feature.Set) error) error {
 	for _, on := range controllerClusters() {
-		if p.Clusters != nil && !p.Clusters.MatchString(on.String()) {
-			continue
-		}
-		p.version, p.gates, _ = strings.Cut(on.String(), " ")
-		if err := record(on); err != nil {
-			return fmt.Errorf("%s: %w", on, err)
+		if err := p.onEach([]string{on.String()}, func(string) error { return record(on) }); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// onEach points p at each of the clusters, such as "1.34 A=true", that the host has chosen.
+func (p *plane) onEach(clusters []string, record func(cluster string) error) error {
+	for _, cluster := range clusters {
+		if p.Clusters != nil && !p.Clusters.MatchString(cluster) {
+			continue
+		}
+		p.version, p.gates, _ = strings.Cut(cluster, " ")
+		if err := record(cluster); err != nil {
+			return fmt.Errorf("%s: %w", cluster, err)
+		}
+	}
+	return nil
+}
+
+func releaseNames() (names []string) {
+	for r := feature.Oldest; r <= feature.Newest; r++ {
+		names = append(names, r.String())
+	}
+	return names
 }

@@ -7,6 +7,10 @@ import (
 	"slices"
 
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/feature"
 )
 
 type mirrorCase struct {
@@ -22,6 +26,33 @@ type slice struct {
 	AddressType discoveryv1.AddressType    `json:"addressType"`
 	Ports       []discoveryv1.EndpointPort `json:"ports"`
 	Endpoints   []discoveryv1.Endpoint     `json:"endpoints"`
+}
+
+// releaseMirrorCase is a [mirrorCase] for every release.
+type releaseMirrorCase struct {
+	labelled
+	Endpoints object `json:"endpoints"`
+	byCluster[[]slice]
+}
+
+func recordMirrorsByRelease(p *plane, cases []releaseMirrorCase) error {
+	return p.onEach(releaseNames(), func(release string) error {
+		// A cluster keeps the odd spellings of an IP that it stored before it refused them.
+		if config := feature.Set(cluster.MustParse(release)); config.On(feature.StrictIPCIDRValidation) {
+			p.gates = feature.StrictIPCIDRValidation.Name() + "=false"
+		}
+		once := make([]mirrorCase, len(cases))
+		for i, c := range cases {
+			once[i] = mirrorCase{labelled: c.labelled, Endpoints: c.Endpoints}
+		}
+		if err := recordMirrors(p, once); err != nil {
+			return err
+		}
+		for i, c := range once {
+			cases[i].store(release, c.Want)
+		}
+		return nil
+	})
 }
 
 func recordMirrors(p *plane, cases []mirrorCase) error {
@@ -54,8 +85,15 @@ func recordMirrors(p *plane, cases []mirrorCase) error {
 }
 
 func (p *plane) createEndpoints(c *mirrorCase, namespace string) (err error) {
-	if c.Endpoints, err = p.create(core(namespace, "endpoints"), namespace, c.Endpoints); err != nil {
+	input, collection := c.Endpoints, core(namespace, "endpoints")
+	if c.Endpoints, err = p.create(collection, namespace, input); err != nil {
 		return err
+	}
+	if deletionOf(input) != "" { // a finalizer must hold it
+		c.Endpoints = asCase(c.Endpoints, input)
+		if err := p.Call(http.MethodDelete, collection+"/"+nameOf(input), nil, nil); err != nil {
+			return err
+		}
 	}
 	service := object{"metadata": object{"name": nameOf(c.Endpoints)}, "spec": object{"clusterIP": "None"}}
 	return p.Call(http.MethodPost, core(namespace, "services"), service, nil)
@@ -101,17 +139,10 @@ func (p *plane) slicesIn(namespace string) ([]slice, error) {
 
 func comparePorts(a, b discoveryv1.EndpointPort) int {
 	return cmp.Or(
-		cmp.Compare(value(a.Name), value(b.Name)),
-		cmp.Compare(value(a.Port), value(b.Port)),
-		cmp.Compare(value(a.Protocol), value(b.Protocol)),
-		cmp.Compare(value(a.AppProtocol), value(b.AppProtocol)))
-}
-
-func value[T any](pointer *T) (v T) {
-	if pointer != nil {
-		v = *pointer
-	}
-	return v
+		cmp.Compare(ptr.Deref(a.Name, ""), ptr.Deref(b.Name, "")),
+		cmp.Compare(ptr.Deref(a.Port, 0), ptr.Deref(b.Port, 0)),
+		cmp.Compare(ptr.Deref(a.Protocol, ""), ptr.Deref(b.Protocol, "")),
+		cmp.Compare(ptr.Deref(a.AppProtocol, ""), ptr.Deref(b.AppProtocol, "")))
 }
 
 // compareJSON gives a fixed order to values that were decoded from JSON, and

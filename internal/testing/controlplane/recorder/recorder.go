@@ -38,6 +38,10 @@ func Record(host Host, file string, cases []json.RawMessage) (recorded []json.Ra
 	switch {
 	case folder == "admission":
 		return fill(p, cases, recordAdmissions)
+	case folder == "classify" && name == "builtin":
+		return fill(p, cases, recordBuiltin)
+	case folder == "mirror" && name == "releases":
+		return fill(p, cases, recordMirrorsByRelease)
 	case folder == "classify":
 		return fill(p, cases, recordClassifications)
 	case folder == "mirror":
