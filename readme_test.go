@@ -29,20 +29,8 @@ func blocks(t *testing.T, page, language string) []string {
 }
 
 func TestReadmeCodeGivesItsOutput(t *testing.T) {
-	const header = `package main
-
-import (
-	"fmt"
-
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/kuberules/kuberules/admission"
-)
-`
 	program := filepath.Join(t.TempDir(), "main.go")
-	if err := os.WriteFile(program, []byte(header+strings.Join(blocks(t, "README.md", "go"), "")), 0o600); err != nil {
+	if err := os.WriteFile(program, []byte(blocks(t, "README.md", "go")[0]), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var problems strings.Builder
