@@ -37,6 +37,9 @@ func (s *state) preview() ([]Step, error) {
 	var waves []Step
 	for {
 		step := s.next()
+		if len(waves) > 0 && slices.Equal(step.Actions, waves[len(waves)-1].Actions) {
+			return append(waves, Step{Status: step.Status, Wait: Wait{Pod: step.Actions[0].Pod, Reason: waitForCircle}}), nil
+		}
 		created := s.apply(step.Actions)
 		// The controller writes a status while the deleted pods terminate, and
 		// revisionFor depends on it.
@@ -66,8 +69,12 @@ func (s *state) apply(actions []Action) (created []*Pod) {
 			pod := &Pod{Name: action.Pod, Revision: action.Revision, Phase: corev1.PodPending}
 			s.pods = slices.Insert(s.pods, i, member{Pod: pod, ordinal: ordinal})
 			created = append(created, pod)
-		} else if j := slices.IndexFunc(s.pods[i:], func(pod member) bool { return pod.Name == action.Pod }); j >= 0 {
-			s.pods[i+j].undergo(action.Op)
+			continue
+		}
+		for _, pods := range [][]member{s.pods[i:], s.twins} {
+			if j := slices.IndexFunc(pods, func(pod member) bool { return pod.Name == action.Pod }); j >= 0 {
+				pods[j].undergo(action.Op)
+			}
 		}
 	}
 	return created

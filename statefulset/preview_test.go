@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
+	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/statefulset"
 )
@@ -77,6 +78,17 @@ func TestPreviewEnds(t *testing.T) {
 		c.Set.Status = last.Status
 		if progress := must(c.Set.Progress()); !progress.Done && progress.Stage != statefulset.StageOnDelete {
 			t.Fatalf("settled, but %+v", progress)
+		}
+	})
+}
+
+func TestPreviewEndsOnEveryRelease(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, release := drawScene(t), rapid.SampledFrom(cluster.Releases()).Draw(t, "release")
+		config := must(release.WithGates("AllAlpha=true,AllBeta=true"))
+		waves := must(statefulset.Preview(c.Set, c.Pods, now, statefulset.For(config)))
+		if last := waves[len(waves)-1]; len(last.Actions) > 0 || last.Settled == (last.Wait.Reason != "") {
+			t.Fatalf("it ends with %+v", last)
 		}
 	})
 }

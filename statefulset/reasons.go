@@ -18,6 +18,7 @@ const (
 	waitForDeletion    = "the set is being deleted, so only its status is kept up"
 	waitForTermination = "the pod is terminating"
 	waitForRecreate    = "the pod is terminating, and under Recreate no pod is made until all outdated ones have gone"
+	waitForCircle      = "the controller makes the pod at the old revision and deletes it again, without end: set updateStrategy.rollingUpdate.partition to 0"
 	waitForAge         = "the pod has not been ready for minReadySeconds yet"
 	waitForFinished    = "the pod has failed or succeeded, and blocks the scale-down until someone deletes it"
 	waitForOutdated    = "the pod is not running and ready, and is of an old revision: if it never will be ready, delete it"

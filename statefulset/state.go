@@ -21,8 +21,9 @@ type state struct {
 	// current and update are the status's revisions, each standing in for the
 	// other where that is empty.
 	current, update string
+	now             time.Time
 	// readyBy is when a pod must have become ready to be available now.
-	now, readyBy time.Time
+	readyBy time.Time
 
 	pods []member // by ascending ordinal
 	// twins are misnamed pods whose ordinal another pod has. They are only counted.
