@@ -18,10 +18,6 @@ const (
 	ContainerUserPath = since * 33
 	// MirrorPodClaimsRefused refuses resourceClaims in a mirror pod.
 	MirrorPodClaimsRefused = since * 33
-	// PodRequestsOfAnyResource sums more than CPU and memory into a Pod's own requests, and then refuses those.
-	PodRequestsOfAnyResource = before * 34
-	// PodHugePageLimitDefaults gives a Pod with resources of its own the huge pages of its containers as a limit.
-	PodHugePageLimitDefaults = since * 34
 	// EmptyPodIPRefusedTwice reports an empty first entry of podIPs for the whole list too.
 	EmptyPodIPRefusedTwice = since * 37
 	// PodGenerations counts the generations of a Pod.
@@ -29,7 +25,7 @@ const (
 	// AppArmorAnnotationsAdded gives a new Pod the AppArmor annotation that matches each container's profile.
 	AppArmorAnnotationsAdded = before * 34
 	// PodClaimNamePath reports a bad resourceClaimName in a Pod's status at its own path, not at name.
-	PodClaimNamePath = since * 35
+	PodClaimNamePath = since * 36
 	// SeveralExtendedRequests lets a Pod's status map one extended resource of a container to several requests.
 	SeveralExtendedRequests = since * 35
 	// SentQOSClassKept stores the qosClass that a new Pod brings in its status, in place of the right one.

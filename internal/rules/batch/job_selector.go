@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"maps"
+
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -124,6 +126,10 @@ func inheritJob(desired, live *batchv1.Job) {
 	}
 	if live.Spec.Selector == nil { // it is an earlier manifest, which no server has seen
 		generateSelector(live)
+	}
+	if len(desired.Labels) == 0 && len(live.Labels) > 0 {
+		// Its default, but for the generated labels, which a Job under a generated name lacks.
+		desired.Labels = maps.Clone(desired.Spec.Template.Labels)
 	}
 	rules.FillPointer(&desired.Spec.Selector, metav1.LabelSelector{})
 	meta.Inherit(&desired.Spec.Selector.MatchLabels, live.Spec.Selector.MatchLabels, batchv1.ControllerUidLabel, legacyUIDLabel)

@@ -87,12 +87,10 @@ func defaultPodResources(on *feature.Set, spec *corev1.PodSpec) {
 	isHugePages := func(name corev1.ResourceName) bool { return on.On(feature.PodHugePages) && pod.IsHugePages(name) }
 	fillAmounts(&own.Limits, limits, func(name corev1.ResourceName) bool {
 		_, requested := own.Requests[name]
-		return on.On(feature.PodHugePageLimitDefaults) && isHugePages(name) && !requested
+		return isHugePages(name) && !requested
 	})
 	if len(own.Limits) > 0 || on.On(feature.PodLevelResourcesFixDefaulting) {
-		fillAmounts(&own.Requests, pod.PeakRequests(spec), func(name corev1.ResourceName) bool {
-			return isCPUOrMemory(name) || (on.On(feature.PodRequestsOfAnyResource) && (!on.On(feature.PodHugePages) || (pod.IsNative(name) && !isHugePages(name))))
-		})
+		fillAmounts(&own.Requests, pod.PeakRequests(spec), isCPUOrMemory)
 		fillAmounts(&own.Requests, own.Limits, func(name corev1.ResourceName) bool { return isCPUOrMemory(name) || isHugePages(name) })
 	}
 	if on.On(feature.PodLevelResourcesFixDefaulting) {

@@ -39,7 +39,7 @@ func (w *gateWalk) spec(p *report.Path, spec *corev1.PodSpec) {
 	}
 	for at, c := range containers(spec) {
 		p := p.Child(at.role.field()).Index(at.index)
-		w.container(p, c)
+		w.container(p, at.role, c)
 		w.restart(p, at.role, c)
 		if c.Lifecycle != nil {
 			w.lifecycle(p.Child("lifecycle"), c)
@@ -78,8 +78,9 @@ func (w *gateWalk) podTerm(p *report.Path, term *corev1.PodAffinityTerm) {
 	}
 }
 
-func (w *gateWalk) container(p *report.Path, c *corev1.Container) {
-	if c.ResizePolicy != nil && w.drops(feature.InPlacePodVerticalScaling, p.Child("resizePolicy")) {
+func (w *gateWalk) container(p *report.Path, r role, c *corev1.Container) {
+	if c.ResizePolicy != nil &&
+		w.dropsIf(r == regularRole || (r == initRole && w.on.On(feature.InitResizePolicy)), feature.InPlacePodVerticalScaling, p.Child("resizePolicy")) {
 		c.ResizePolicy = nil
 	}
 	if c.Resources.Claims != nil && w.dropsAlong(feature.DynamicResourceAllocation, p.Child("resources").Child("claims")) {
