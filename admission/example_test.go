@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
@@ -78,6 +79,18 @@ func ExampleFor() {
 	// 1.32 errors: 0 warnings: 0
 	// 1.34 errors: 0 warnings: 1
 	// 1.36 errors: 1 warnings: 0
+}
+
+func ExampleWithoutMaxUnavailable() {
+	set := &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
+	set.Spec.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{"app": "web"}}
+	set.Spec.Template.Labels = map[string]string{"app": "web"}
+	set.Spec.Template.Spec.Containers = []corev1.Container{{Name: "web", Image: "app:1"}}
+	set.Spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{MaxUnavailable: ptr.To(intstr.FromInt32(2))}
+
+	result, _ := admission.Create(set, admission.WithoutMaxUnavailable())
+	fmt.Println(result.Object.Spec.UpdateStrategy.RollingUpdate.MaxUnavailable, result.Warnings[0].Rule)
+	// Output: <nil> dropped-field
 }
 
 func ExampleDiff() {

@@ -35,13 +35,14 @@ func ExampleInstall() {
 
 func ExampleOnWarning() {
 	client := fakeclient.Install(fake.NewClientset(), fakeclient.OnWarning(func(w fakeclient.Warning) {
-		fmt.Println(w.Kind, w.Name, w.Source)
+		fmt.Println(w.Kind, w.Name, w.Rule, w.Field)
 	}))
 
-	db := &corev1.Endpoints{ObjectMeta: metav1.ObjectMeta{Name: "db"}} // a deprecated kind
+	db := &corev1.Endpoints{ObjectMeta: metav1.ObjectMeta{Name: "db"}}
+	db.Subsets = []corev1.EndpointSubset{{Addresses: []corev1.EndpointAddress{{IP: "10.0.0.010"}}}}
 	_, err := client.CoreV1().Endpoints("shop").Create(context.Background(), db, metav1.CreateOptions{})
 	fmt.Println(err)
 	// Output:
-	// Endpoints db server
+	// Endpoints db ip-spelling subsets[0].addresses[0].ip
 	// <nil>
 }

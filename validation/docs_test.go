@@ -3,6 +3,7 @@ package validation_test
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -51,15 +52,22 @@ func TestDocsListEveryWarningRule(t *testing.T) {
 }
 
 func TestEveryWarningRuleHasACase(t *testing.T) {
-	untested := declaredRules().Delete("server/unknown-field") // package admission gives it
+	untested := declaredRules().Delete("server/unknown-field", "advice/more-warnings") // no kind's rules give these
 	for _, c := range recorded.Admissions(t) {
 		for _, w := range judgeRecorded(c).Warnings {
 			untested.Delete(string(w.Source) + "/" + w.Rule)
 		}
 	}
 	tables := readFile(t, "warnings_test.go")
+	files, err := filepath.Glob("../internal/rules/*/*_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		tables += readFile(t, file)
+	}
 	for _, rule := range sets.List(untested) {
-		if source, name, _ := strings.Cut(rule, "/"); source == "server" || !strings.Contains(tables, `"`+name+" at ") {
+		if _, name, _ := strings.Cut(rule, "/"); !strings.Contains(tables, `"`+name+" at ") && !strings.Contains(tables, `"`+rule+" ") {
 			t.Errorf("no case gives %s", rule)
 		}
 	}
