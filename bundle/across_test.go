@@ -48,7 +48,7 @@ func TestWhatPodsNeed(t *testing.T) {
 		{"and a release's prefix", settings + user + ref("name: blue-settings, key: level"), "configmap-missing" + envRef + `configMapKeyRef.name: did you mean "settings"?`},
 		{"and another kind", core("ConfigMap", "login", "") + secretRef, "secret-missing" + envRef + "secretKeyRef.name: name of a ConfigMap"},
 		{"and another namespace", core("Secret", "other/login", "") + secretRef, "secret-missing" + envRef + `secretKeyRef.name: namespace "other"`},
-		{"a key", settings + ref("name: settings, key: levle"), "key-missing" + envRef + `configMapKeyRef.key: did you mean "level"?`},
+		{"a key", settings + ref("name: settings, key: levl"), "key-missing" + envRef + `configMapKeyRef.key: did you mean "level"?`},
 		{"an optional key", settings + ref("name: settings, key: other, optional: true"), ""},
 		{"an optional object", settings + ref("name: setings, key: level, optional: true"), ""},
 		{"stringData has keys too", core("Secret", "login", "stringData: {password: x}") + secretRef, ""},

@@ -22,7 +22,7 @@ func TestEveryReleaseHasEveryKindAndNoLooseEnd(t *testing.T) {
 			}
 		}
 		for _, holder := range types.Types {
-			for _, field := range holder.Map.Fields {
+			for _, field := range holder.Fields {
 				if _, ok := types.Resolve(element(field.Type)); !ok {
 					t.Errorf("%v lacks the type of %s.%s", release, holder.Name, field.Name)
 				}
@@ -55,7 +55,7 @@ func TestFieldsComeAndGo(t *testing.T) {
 		{34, true, true, "schedulingGroup"},
 	} {
 		spec, _ := mergeschema.Of(test.release, test.later).Types.FindNamedType("core.v1.PodSpec")
-		if _, got := spec.Map.FindField(test.field); got != test.want {
+		if _, got := spec.FindField(test.field); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}

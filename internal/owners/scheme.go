@@ -62,6 +62,7 @@ func (s scheme) ObjectToTyped(obj runtime.Object, _ ...typed.ValidationOptions) 
 
 func (r *Resource) typed(content map[string]any, kind schema.GroupVersionKind) *typed.TypedValue {
 	name := r.Types[kind.GroupVersion().String()]
+	//nolint:staticcheck // AsTyped would check each object again for every owner.
 	return typed.AsTypedUnvalidated(value.NewValueInterface(content), r.Schema.Types, smd.TypeRef{NamedType: &name})
 }
 

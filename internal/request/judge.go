@@ -92,8 +92,8 @@ func (r *Request) Warnings() (refused, warnings []report.Warning) {
 		kind.Warn(&r.c, r.Object.Typed, r.Old.Typed)
 	}
 	refused, tolerated := r.breaches()
-	warnings, r.c.Warnings = append(r.c.Warnings, tolerated...), nil
-	return refused, warnings
+	warnings, r.c.Warnings = r.c.Warnings, nil
+	return refused, append(warnings, tolerated...)
 }
 
 // breaches parts the object's breaches of the reference into those that Strict refuses,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/kuberules/kuberules/internal/read/place"
 )
@@ -59,7 +60,7 @@ func (s *splitter) cutItems() {
 	rest, at := s.text[first:], s.start.After(s.text[:first])
 	for item, start, next := style.nextItem(rest); next > 0 && !s.stopped; item, start, next = style.nextItem(rest) {
 		if s.cutOut == 0 {
-			head := append(s.text[:first:first], style.closing...)
+			head := slices.Concat(s.text[:first], []byte(style.closing))
 			s.emit(Chunk{head, s.start, json.Valid(head), Head})
 		}
 		s.emit(Chunk{item, at.After(rest[:start]), json.Valid(item), Item})

@@ -107,8 +107,8 @@ func (u *statusUpdate) success(p *report.Path) {
 
 func (u *statusUpdate) conditions(p *report.Path) {
 	now, was := u.now, u.was
-	u.refuseIf(now.complete && now.failed && !(was.complete && was.failed), p, "Complete contradicts Failed: keep one")
-	u.refuseIf(now.complete && now.failing && !(was.complete && was.failing), p, "Complete contradicts FailureTarget: keep one")
+	u.refuseIf(now.complete && now.failed && (!was.complete || !was.failed), p, "Complete contradicts Failed: keep one")
+	u.refuseIf(now.complete && now.failing && (!was.complete || !was.failing), p, "Complete contradicts FailureTarget: keep one")
 	// The server asks this again when failedIndexes change.
 	u.refuseIf(now.failed && !now.failing && (!was.failed || !ptr.Equal(u.status.FailedIndexes, u.old.FailedIndexes)), p, "a Job is Failed only with FailureTarget: add it")
 	u.refuseIf(now.complete && !now.succeeding && (!was.complete || was.succeeding), p, "a Job is Complete only with SuccessCriteriaMet: add it")

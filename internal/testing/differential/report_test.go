@@ -61,7 +61,7 @@ func (r *run) report() {
 func (r *run) describe(req request) string {
 	var text strings.Builder
 	line := func(label string, value any) { fmt.Fprintf(&text, "\n%s: %.1500s", label, value) }
-	o, _ := r.replay(req)
+	o := r.replay(req)
 	if req.old == nil {
 		line("object", jsontree.Text(req.object))
 	} else {
@@ -86,22 +86,23 @@ func (r *run) describe(req request) string {
 }
 
 // replay is [run.ask] for a request whose old object the server does not hold.
-func (r *run) replay(req request) (outcome, bool) {
+func (r *run) replay(req request) outcome {
 	if req.old != nil {
 		if req.old = r.must(r.server.Plant(req.old)); req.old == nil {
-			return outcome{}, false
+			return outcome{}
 		}
 	}
-	return r.ask(req)
+	o, _ := r.ask(req)
+	return o
 }
 
 // shrink takes out of a request, part by part, all that the difference does not need.
 func (r *run) shrink(f *finding) request {
 	best, tries := f.request, 0
-	before, _ := r.replay(best)
+	before := r.replay(best)
 	shows := func(req request) bool {
 		tries++
-		o, _ := r.replay(req)
+		o := r.replay(req)
 		if !slices.Contains(o.differences, f.difference) || len(o.theirs.Causes()) > len(before.theirs.Causes()) || !r.couldBeStored(req) {
 			return false
 		}

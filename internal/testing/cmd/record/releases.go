@@ -193,7 +193,7 @@ func (j *releaseJob) ask(server *apiserver.Server, cluster, name string, open []
 			return fmt.Errorf("%s: %w", c.ID, err)
 		default:
 			if missed++; missed <= 5 {
-				fmt.Fprintf(j.report, "  %s: %.300s\n", c.ID, err)
+				_, _ = fmt.Fprintf(j.report, "  %s: %.300s\n", c.ID, err) // the summary below fails too
 			}
 		}
 	}

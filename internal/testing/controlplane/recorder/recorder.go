@@ -160,11 +160,3 @@ func release(client *controlplane.Client, path string) error {
 	patch := object{"metadata": object{"finalizers": nil}}
 	return controlplane.Ignore(http.StatusNotFound, client.Call(http.MethodPatch, path, patch, nil))
 }
-
-// remove deletes an object, if it exists, whatever its finalizers.
-func remove(client *controlplane.Client, path string) error {
-	if err := release(client, path); err != nil {
-		return err
-	}
-	return controlplane.Ignore(http.StatusNotFound, client.Call(http.MethodDelete, path, nil, nil))
-}
