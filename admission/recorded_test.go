@@ -17,7 +17,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/testing/decodetest"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/validation"
@@ -55,7 +55,7 @@ func asUnstructured(t testing.TB, data []byte) runtime.Object {
 
 // asOurs returns nil for no data, and for data that cannot be decoded.
 func asOurs(_ testing.TB, data []byte) runtime.Object {
-	obj, _, _ := decode.Object(data)
+	obj, _, _ := decodetest.Object(data)
 	return obj
 }
 
@@ -114,7 +114,7 @@ func compareWithRecording(t *testing.T, c recorded.Admission, read func(testing.
 	// A typed object has lost its unknown fields before admission sees it.
 	var warnings []string
 	if _, ok := obj.(*unstructured.Unstructured); !ok {
-		_, warnings, _ = decode.Object(c.Object)
+		_, warnings, _ = decodetest.Object(c.Object)
 	}
 	for _, w := range result.Warnings {
 		if w.Source == validation.SourceServer {

@@ -2,12 +2,12 @@ package bundle_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/kuberules/kuberules/bundle"
 	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 // BenchmarkScale shows that the time for an object does not grow with their number. All
@@ -44,12 +44,9 @@ func manyApps(n int, slip string) string {
 	return install.String()
 }
 
-// BenchmarkCharts reads rendered public charts, if they lie beside the checkout.
+// BenchmarkCharts reads rendered public charts.
 func BenchmarkCharts(b *testing.B) {
-	const charts = "../../shared/manifests/charts"
-	if _, err := os.Stat(charts); err != nil {
-		b.Skip("the charts are absent")
-	}
+	charts := recorded.PublicManifests(b) + "/charts"
 	b.ReportAllocs()
 	for b.Loop() {
 		check(b, bundle.Checker{Cluster: cluster.MustParse("1.37")}, bundle.Files(charts))

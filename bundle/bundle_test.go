@@ -15,6 +15,7 @@ import (
 
 	"github.com/kuberules/kuberules/bundle"
 	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/validation"
 )
 
@@ -41,12 +42,9 @@ func TestFaultsAreFoundAndTheirTwinsPass(t *testing.T) {
 	}
 }
 
-// TestRealCharts reads rendered public charts, if they lie beside the checkout. A real server accepts them all.
+// TestRealCharts reads rendered public charts. A real server accepts them all.
 func TestRealCharts(t *testing.T) {
-	charts, _ := filepath.Glob("../../shared/manifests/charts/*.yaml")
-	if len(charts) == 0 {
-		t.Skip("the charts are absent")
-	}
+	charts, _ := filepath.Glob(recorded.PublicManifests(t) + "/charts/*.yaml")
 	objects, warnings := 0, 0
 	for _, chart := range charts {
 		report := check(t, bundle.Checker{Cluster: cluster.MustParse("1.37")}, bundle.Files(chart))
@@ -74,6 +72,8 @@ func TestDocumentsThatAreNoGoodObjects(t *testing.T) {
 			[]string{"unknown-field Deployment/web spec.template.spec.containers[0].volumes: one level up"}},
 		{"a repeated field", core("ConfigMap", "a", "data: {}, data: {}"), counts{1, 1, 0}, []string{"unknown-field ConfigMap/a data: repeated"}},
 		{"a value of the wrong type", core("ConfigMap", "a", "data: {a: 1}"), counts{1, 1, 0}, []string{"refused ConfigMap/a data[a]"}},
+		{"an annotation that the server cannot decode", object("apps/v1", "DaemonSet", "a, annotations: {deprecated.daemonset.template.generation: one}", ""),
+			counts{1, 1, 0}, []string{"refused DaemonSet/a metadata.annotations[deprecated.daemonset.template.generation]"}},
 		{"a version that is gone", object("batch/v1beta1", "CronJob", "a", ""), counts{1, 1, 0}, []string{"not-served CronJob/a apiVersion: batch/v1"}},
 		{"a misspelt kind", core("ConfigMpa", "a", ""), counts{1, 1, 0}, []string{"unknown-kind ConfigMpa/a kind: ConfigMap"}},
 		{"which others may still name", core("ConfigMpa", "a", "") + core("ConfigMap", "b", "") + withEnv("configMapKeyRef: {name: a, key: k}"),

@@ -36,7 +36,11 @@ func (r *run) judgeChange(id install.ID, f *file, doc *read.Document, asNew []re
 	case len(result.Errors) > 0:
 		return refusals(result, asNew)
 	}
-	remarks := destroyedClaims("spec.replicas", "this change", result.Consequences)
+	scaledBy := "spec.replicas"
+	if len(within(result.Fields, scaledBy)) == 0 {
+		scaledBy = "spec.ordinals.start"
+	}
+	remarks := destroyedClaims(scaledBy, "this change", result.Consequences)
 	if len(result.Rolling) > 0 {
 		message := fmt.Sprintf("running pods are replaced (%v), for %s", group(result.Replaced), changes.Describe(within(result.Fields, result.RolledBy)))
 		remarks = append(remarks, remark{severity: Note, rule: noteRolls, field: result.Rolling[0], message: message})

@@ -13,6 +13,7 @@ import (
 
 func TestChanges(t *testing.T) {
 	const deleting = "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete}"
+	owned := strings.NewReplacer("metadata: {name: data", "metadata: {name: data, ownerReferences: [{apiVersion: example.com/v1, kind: Database, name: db, uid: u}]").Replace
 	claim := func(size, rest string) string { return core("PersistentVolumeClaim", "data", claimSpec(size, rest)) }
 	job := func(image, spec string) string {
 		return object("batch/v1", "Job", "j", "spec: {"+join("template: {spec: {restartPolicy: Never, containers: [{name: c, image: "+image+"}]}}", spec)+"}")
@@ -46,6 +47,9 @@ func TestChanges(t *testing.T) {
 		{"scaling down keeps claims", set("db", "data", "1Gi", "replicas: 3"), set("db", "data", "1Gi", "replicas: 2"), nil},
 		{"unless the policy deletes them", set("db", "data", "1Gi", "replicas: 3, "+deleting), set("db", "data", "1Gi", "replicas: 2, "+deleting),
 			[]string{"claims-destroyed StatefulSet/db spec.replicas: data-db-2"}},
+		{"as it does when the ordinals move", set("db", "data", "1Gi", deleting), set("db", "data", "1Gi", "ordinals: {start: 1}, "+deleting),
+			[]string{"claims-destroyed StatefulSet/db spec.ordinals.start: data-db-0"}},
+		{"but not those with another owner", owned(set("db", "data", "1Gi", "replicas: 3, "+deleting)), owned(set("db", "data", "1Gi", "replicas: 2, "+deleting)), nil},
 		{"a removed set", set("db", "data", "1Gi", deleting), web(), []string{
 			"claims-destroyed StatefulSet/db metadata.name: data-db-0", "removed Service/db metadata.name", "removed StatefulSet/db metadata.name: db-0",
 		}},

@@ -159,9 +159,11 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
 
 // create makes of obj what the server would store.
 func create(obj kinds.Object, opts options.Set) request.Answer {
-	// The one bad request is for a wrong namespace, and opts has the object's own.
-	req, _ := request.Of(request.Create, obj, kinds.Object{}, opts)
-	answer, _ := req.Admit()
+	req, err := request.Of(request.Create, obj, kinds.Object{}, opts)
+	if err != nil {
+		return request.Answer{Errors: field.ErrorList{cmp.Or(obj.Kind.Rules.Readable(obj.Typed), field.InternalError(nil, err))}}
+	}
+	answer, _ := req.Admit() // the answer has the errors
 	return answer
 }
 

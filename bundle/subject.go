@@ -31,10 +31,11 @@ type remark struct {
 // The most bytes of a name, and of a path or a message, that a finding holds.
 const maxName, maxText = 300, 2000
 
-// findings places the first [MaxFindings] remarks, errors before others if there are more, and counts the rest.
+// findings places the first [MaxFindings] remarks, the gravest first if there are more, and counts the rest.
 func (s subject) findings(remarks []remark) []Finding {
 	if len(remarks) > MaxFindings {
-		slices.SortStableFunc(remarks, func(a, b remark) int { return cmp.Compare(a.severity, b.severity) })
+		order := []Severity{Error, Warning, Note}
+		slices.SortStableFunc(remarks, func(a, b remark) int { return slices.Index(order, a.severity) - slices.Index(order, b.severity) })
 		rest, count := remarks[MaxFindings:], 0
 		for _, r := range rest {
 			count += max(r.leftOut, 1)

@@ -20,16 +20,18 @@ import (
 type Config feature.Set
 
 // Parse returns the release of a version such as "1.37", "v1.37.2" or
-// "v1.33.4-eks-1a2b3c", with its default gates.
+// "v1.33.4-eks-1a2b3c", with its default gates. It also reads what [Config.String]
+// prints: gates may follow after a space.
 func Parse(text string) (Config, error) {
-	v, err := version.ParseGeneric(strings.TrimSpace(text))
-	if err != nil {
+	release, gates, _ := strings.Cut(strings.TrimSpace(text), " ")
+	v, err := version.ParseGeneric(release)
+	if suffix := strings.TrimLeft(release, "v.0123456789"); err != nil || strings.IndexAny(suffix+"-", "-+") > 0 {
 		return Config{}, fmt.Errorf("%.80q is not a Kubernetes version: use one from %s to %s", text, feature.Oldest, feature.Newest)
 	}
 	if v.Major() != 1 || v.Minor() < uint(feature.Oldest) || v.Minor() > uint(feature.Newest) {
 		return Config{}, fmt.Errorf("the release %d.%d is not known: use one from %s to %s", v.Major(), v.Minor(), feature.Oldest, feature.Newest)
 	}
-	return Config(feature.Of(feature.Release(v.Minor()))), nil
+	return Config(feature.Of(feature.Release(v.Minor()))).WithGates(gates)
 }
 
 // MustParse is [Parse] for a constant. It panics on an error.

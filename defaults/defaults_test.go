@@ -15,11 +15,11 @@ import (
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/changes"
-	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/internal/testing/apitest"
+	"github.com/kuberules/kuberules/internal/testing/decodetest"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/statefulset/statefulsettest"
@@ -52,8 +52,8 @@ func TestRecordedDefaults(t *testing.T) {
 		if !c.Want.Allowed || c.Op == "update-status" || c.GateOff() {
 			continue
 		}
-		sent, _, _ := decode.Object(c.Object)
-		stored, _, _ := decode.Object(c.Want.Object)
+		sent, _, _ := decodetest.Object(c.Object)
+		stored, _, _ := decodetest.Object(c.Want.Object)
 		if set, ok := sent.(*statefulset.StatefulSet); ok && pod.Gated(new(feature.Set), &set.Spec.Template) {
 			continue // dropping fields is admission's job, and tested there
 		}

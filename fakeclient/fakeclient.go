@@ -30,6 +30,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // Install puts a reactor in front of those that client has, and returns client: a
@@ -42,7 +43,7 @@ import (
 // The dynamic fake of client-go v0.34 drops a request's options before any reactor sees
 // them. There a dry run is a real write, and every apply is forced and has the same manager.
 func Install[Client clienttesting.FakeClient](client Client, opts ...admission.Option) Client {
-	if server.IsNil(client) {
+	if request.IsNil(client) {
 		return client
 	}
 	_, isDynamic := any(client).(dynamic.Interface)

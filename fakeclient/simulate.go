@@ -17,6 +17,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // Simulate returns the controllers for a clientset or a dynamic fake, as the cluster
@@ -48,7 +49,7 @@ type simulated struct {
 }
 
 func adapt(client clienttesting.FakeClient, kinds []simulator.Kind) simulator.Client {
-	if server.IsNil(client) || client.Tracker() == nil {
+	if request.IsNil(client) || client.Tracker() == nil {
 		return nil
 	}
 	l := lifecycle{client.Tracker(), map[schema.GroupVersionResource]simulator.Kind{}}

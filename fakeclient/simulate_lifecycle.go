@@ -4,13 +4,12 @@ import (
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	clienttesting "k8s.io/client-go/testing"
-	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
 )
 
@@ -49,7 +48,7 @@ func (l lifecycle) delete(kind simulator.Kind, action clienttesting.DeleteAction
 		return true, nil, err
 	}
 	if len(obj.GetFinalizers()) > 0 && obj.GetDeletionTimestamp() == nil {
-		obj.SetDeletionTimestamp(ptr.To(metav1.Now()))
+		server.MarkTerminating(obj)
 		changed = true
 	}
 	if changed {

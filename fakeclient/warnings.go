@@ -6,6 +6,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/validation"
 )
 
@@ -35,7 +36,7 @@ func OnWarning(hear func(Warning)) admission.Option {
 // FailOnWarnings is [OnWarning] that fails a test, such as a *testing.T, for each
 // warning. The write goes through all the same.
 func FailOnWarnings(test interface{ Errorf(string, ...any) }) admission.Option {
-	if server.IsNil(test) {
+	if request.IsNil(test) {
 		return nil
 	}
 	return OnWarning(func(w Warning) { test.Errorf("warning: %v", w) })

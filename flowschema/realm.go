@@ -48,7 +48,7 @@ func realms() []realm {
 // unnamedWord returns a DNS label that is no value in the index, nor the last
 // part of the name of a service account or of its namespace's group.
 func unnamedWord(x *index) string {
-	const word = "example"
+	const word = names.Unlisted
 	taken := map[string]bool{}
 	for _, c := range []column{x.senders, x.groups, x.accounts, x.apiGroups, x.resources, x.namespaces} {
 		for value := range c.values {

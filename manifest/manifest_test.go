@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kuberules/kuberules/internal/decode"
+	"github.com/kuberules/kuberules/internal/testing/decodetest"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
@@ -190,7 +190,7 @@ func BenchmarkDecode(b *testing.B) {
 		run("YAMLToJSON", func() error {
 			converted, err := yaml.YAMLToJSON(asYAML)
 			if err == nil {
-				_, _, err = decode.Object(converted)
+				_, _, err = decodetest.Object(converted)
 			}
 			return err
 		})

@@ -14,16 +14,14 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 // realFiles yields the name, such as "charts/a.yaml", and the content of each public
-// manifest beside the checkout. The counts and verdicts below are those of its READMEs.
+// manifest. The counts and verdicts below are those of its READMEs.
 func realFiles(tb testing.TB) iter.Seq2[string, []byte] {
-	const root = "../../shared/manifests/"
+	root := filepath.Clean(recorded.PublicManifests(tb)) + "/"
 	paths, _ := filepath.Glob(root + "*/*")
-	if len(paths) == 0 {
-		tb.Skip("no real manifests in ", root)
-	}
 	return func(yield func(string, []byte) bool) {
 		for _, path := range paths {
 			if !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)) {

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // Rounding says how a percentage becomes a number of pods. The API reference
@@ -43,8 +43,8 @@ func readBudget(value *intstr.IntOrString) budget {
 	if value == nil {
 		return budget{amount: int64(DefaultMaxUnavailable)}
 	}
-	if percent, ok := steering.Percent(*value); ok {
-		return budget{amount: percent, percent: true}
+	if percent, ok := rules.Percent(*value); ok {
+		return budget{amount: int64(percent), percent: true}
 	}
 	return budget{amount: int64(value.IntVal)}
 }

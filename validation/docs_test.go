@@ -15,9 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/testing/decodetest"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/validation"
 )
@@ -110,7 +110,7 @@ func enforces(t *testing.T, by string, c recorded.Admission) bool {
 			return w.Rule == name && w.Source == validation.SourceReference
 		})
 	case "default at":
-		sent, _, _ := decode.Object(c.Object)
+		sent, _, _ := decodetest.Object(c.Object)
 		before, after := valueAt(t, sent, name), valueAt(t, defaulted(sent), name)
 		return !reflect.DeepEqual(before, after) && reflect.DeepEqual(after, valueAt(t, c.Want.Object, name))
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/flowschema"
-	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/lists"
+	"github.com/kuberules/kuberules/internal/testing/decodetest"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 	"github.com/kuberules/kuberules/statefulset"
 	"github.com/kuberules/kuberules/validation"
@@ -134,8 +134,8 @@ func judgeAs[T validation.Object](op string, obj T, anyOld runtime.Object, opts 
 }
 
 func judgeRecorded(c recorded.Admission, opts ...validation.Option) findings {
-	obj, _, _ := decode.Object(c.Object)
-	old, _, _ := decode.Object(c.Old)
+	obj, _, _ := decodetest.Object(c.Object)
+	old, _, _ := decodetest.Object(c.Old)
 	if c.GateOff() {
 		opts = append(opts, validation.WithoutMaxUnavailable())
 	}

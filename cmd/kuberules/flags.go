@@ -121,12 +121,7 @@ func (s *settings) parseClusters() (err error) {
 	if s.fromRelease == "" {
 		return nil
 	}
-	// The form that a cluster prints itself in, "1.33 A=true", gives the old one gates of its own.
-	release, gates, _ := strings.Cut(strings.TrimSpace(s.fromRelease), " ")
-	from, err := cluster.Parse(release)
-	if err == nil {
-		from, err = from.WithGates(gates)
-	}
+	from, err := cluster.Parse(s.fromRelease)
 	if err != nil {
 		return fmt.Errorf("-from-release: %w", err)
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 func runCheck(stdin string, args ...string) (code int, stdout, stderr string) {
@@ -140,13 +142,13 @@ func TestArguments(t *testing.T) {
 	}
 }
 
-// TestRealManifests reads files from public repositories, if they lie beside the
-// checkout. Their README has a row for each, with a real server's verdict.
+// TestRealManifests reads files from public repositories. Their README has a
+// row for each, with a real server's verdict.
 func TestRealManifests(t *testing.T) {
-	const dir = "../../../shared/manifests"
+	dir := recorded.PublicManifests(t)
 	readme, err := os.ReadFile(filepath.Join(dir, "README.md"))
 	if err != nil {
-		t.Skip("the real manifests are absent")
+		t.Fatal(err)
 	}
 	folder, files := "", 0
 	for line := range strings.Lines(string(readme)) {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // application is a call of Apply, on a client or on one of its subresources.
@@ -30,7 +31,7 @@ func (i interceptors) apply(ctx context.Context, c client.WithWatch, config runt
 }
 
 func (i interceptors) run(ctx context.Context, c client.Client, a application, fake func() error) error {
-	if server.IsNil(a.config) {
+	if request.IsNil(a.config) {
 		return server.Nil("configuration")
 	}
 	obj := new(unstructured.Unstructured)

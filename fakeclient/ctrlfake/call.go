@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // A call is a request and the store that it is for.
@@ -20,7 +21,7 @@ type call struct {
 
 // route runs ours if the server takes a request for obj, and otherwise leaves it to fake.
 func (i interceptors) route(ctx context.Context, c client.Client, obj client.Object, subresource string, fake func() error, ours func(*call) error) error {
-	if server.IsNil(obj) {
+	if request.IsNil(obj) {
 		return server.Nil("object")
 	}
 	kind, _ := c.GroupVersionKindFor(obj) // the fake reports an object that has none
@@ -42,7 +43,7 @@ func (c *call) send(verb server.Verb, body client.Object) (err error) {
 }
 
 func (c *call) sendPatch(verb server.Verb, body client.Object, patch client.Patch) (err error) {
-	if server.IsNil(body) {
+	if request.IsNil(body) {
 		return server.Nil("body")
 	}
 	c.PatchType = patch.Type()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // Interceptors returns the functions to pass to the WithInterceptorFuncs of one
@@ -73,7 +74,7 @@ func fromUpdate(o *metav1.UpdateOptions) metav1.PatchOptions {
 }
 
 func (i interceptors) patch(ctx context.Context, c client.WithWatch, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
-	if server.IsNil(patch) {
+	if request.IsNil(patch) {
 		return server.Nil("patch")
 	}
 	return i.route(ctx, c, obj, "", func() error { return c.Patch(ctx, obj, patch, opts...) }, func(call *call) error {
@@ -83,7 +84,7 @@ func (i interceptors) patch(ctx context.Context, c client.WithWatch, obj client.
 }
 
 func (i interceptors) patchSubresource(ctx context.Context, c client.Client, name string, obj client.Object, patch client.Patch, opts ...client.SubResourcePatchOption) error {
-	if server.IsNil(patch) {
+	if request.IsNil(patch) {
 		return server.Nil("patch")
 	}
 	return i.route(ctx, c, obj, name, func() error { return c.SubResource(name).Patch(ctx, obj, patch, opts...) }, func(call *call) error {
@@ -103,7 +104,7 @@ func (i interceptors) delete(ctx context.Context, c client.WithWatch, obj client
 }
 
 func (i interceptors) getSubresource(ctx context.Context, c client.Client, name string, obj, into client.Object, opts ...client.SubResourceGetOption) error {
-	if server.IsNil(into) {
+	if request.IsNil(into) {
 		return server.Nil("subresource")
 	}
 	fake := func() error { return c.SubResource(name).Get(ctx, obj, into, opts...) }

@@ -14,6 +14,7 @@ import (
 	"github.com/kuberules/kuberules/fakeclient"
 	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // Simulator runs a cluster's controllers on a fake client.
@@ -27,7 +28,7 @@ type Simulator = fakeclient.Simulator
 // A fake without [Interceptors] works too. It deletes only in the background, and its
 // sets get their defaults and generations when the simulator next runs.
 func Simulate(c client.Client, opts ...admission.Option) *Simulator {
-	if server.IsNil(c) {
+	if request.IsNil(c) {
 		return (*Simulator)(simulator.New(nil, opts))
 	}
 	return (*Simulator)(simulator.New(simulated{client: c, store: attach(c)}, opts))

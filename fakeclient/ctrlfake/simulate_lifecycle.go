@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
-	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // lifecycle adds what the garbage collector needs of a server to the interceptors in
@@ -49,7 +49,7 @@ func (l *lifecycle) get(ctx context.Context, c client.WithWatch, key client.Obje
 
 func (l *lifecycle) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
 	next := interceptor.NewClient(c, l.next)
-	if !l.attached.Load() || server.IsNil(obj) || obj.GetUID() != "" {
+	if !l.attached.Load() || request.IsNil(obj) || obj.GetUID() != "" {
 		return next.Create(ctx, obj, opts...)
 	}
 	obj.SetUID(uuid.NewUUID())
@@ -62,7 +62,7 @@ func (l *lifecycle) create(ctx context.Context, c client.WithWatch, obj client.O
 
 func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteOption) error {
 	next := interceptor.NewClient(c, l.next)
-	if !l.attached.Load() || server.IsNil(obj) {
+	if !l.attached.Load() || request.IsNil(obj) {
 		return next.Delete(ctx, obj, opts...)
 	}
 	kind, err := c.GroupVersionKindFor(obj)
@@ -82,7 +82,7 @@ func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.O
 }
 
 func (l *lifecycle) deleteAllOf(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.DeleteAllOfOption) error {
-	if l.attached.Load() && !server.IsNil(obj) {
+	if l.attached.Load() && !request.IsNil(obj) {
 		kind, err := c.GroupVersionKindFor(obj)
 		if err != nil {
 			return err

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 
@@ -23,20 +22,16 @@ import (
 	"github.com/kuberules/kuberules/internal/quantity"
 )
 
-// maxUnknown is where the server's list of unknown and repeated fields ends.
-const maxUnknown = 100
+// MaxUnknown is where the server's list of unknown and repeated fields ends.
+const MaxUnknown = 100
 
-// Object returns the Endpoints, StatefulSet or FlowSchema in data, and the paths
-// of its first 100 unknown and repeated fields, in the order of data. For any
-// other kind the object is nil, and so is the error. An error is an [*Error].
+// MaxRequest is the size of the largest body that the server reads.
+const MaxRequest = 3 << 20
+
+// JSON returns the object in data, for the kinds and the release of opts, with the paths
+// of its first [MaxUnknown] unknown and repeated fields, in the order of data. For any
+// other kind the result is the zero value, and the error nil. An error is an [*Error].
 // The object shares nothing with data.
-func Object(data []byte) (obj runtime.Object, unknown []string, err error) {
-	decoded, err := JSON(data, new(options.Set))
-	return decoded.Typed, decoded.Unknown, err
-}
-
-// JSON is [Object] for the kinds and the release of opts. For any other kind the
-// result is the zero value.
 func JSON(data []byte, opts *options.Set) (kinds.Object, error) {
 	return Implied(data, metav1.TypeMeta{}, opts)
 }
@@ -137,7 +132,7 @@ func addNewer(obj *kinds.Object, raw newer.Raw) *Error {
 }
 
 func addUnknown(obj *kinds.Object, path string) {
-	if len(obj.Unknown) < maxUnknown && !slices.Contains(obj.Unknown, path) {
+	if len(obj.Unknown) < MaxUnknown && !slices.Contains(obj.Unknown, path) {
 		obj.Unknown = append(obj.Unknown, path)
 	}
 }
@@ -161,14 +156,18 @@ func unmarshal(data []byte, obj any, path *field.Path) ([]string, *Error) {
 		}
 		return nil, &Error{Err: Revealing(Cut(err.Error()), "a value does not fit its field")}
 	}
-	var unknown []string
+	return Paths(strict), nil
+}
+
+// Paths returns the fields that the strict errors of sigs.k8s.io/json name.
+func Paths(strict []error) (paths []string) {
 	for _, problem := range strict {
 		var at kjson.FieldError
 		if errors.As(problem, &at) {
-			unknown = append(unknown, at.FieldPath())
+			paths = append(paths, at.FieldPath())
 		}
 	}
-	return unknown, nil
+	return paths
 }
 
 // checkSyntax returns an error unless data is one JSON value.

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/kuberules/kuberules/internal/kinds"
@@ -18,7 +19,7 @@ import (
 
 func TestRecordedAnswers(t *testing.T) {
 	for _, c := range recorded.Admissions(t) {
-		obj, unknown, err := Object(c.Object)
+		obj, unknown, err := core(c.Object)
 		if (err != nil) != c.Want.Malformed || (obj == nil) != c.Want.Malformed {
 			t.Errorf("%s, %s: got %T and error %v, want malformed %t", c.File, c.ID, obj, err, c.Want.Malformed)
 		}
@@ -65,7 +66,7 @@ func TestType(t *testing.T) {
 	}
 	for _, test := range tests {
 		got := "other"
-		if obj, _, err := Object([]byte(test.data)); err != nil {
+		if obj, _, err := core([]byte(test.data)); err != nil {
 			got = err.Error()
 		} else if obj != nil {
 			got = kinds.TypeMeta(obj).APIVersion + " " + kinds.TypeMeta(obj).Kind
@@ -102,7 +103,7 @@ func bare(tb testing.TB, data []byte) func() {
 
 func full(tb testing.TB, data []byte) func() {
 	return func() {
-		if _, _, err := Object(data); err != nil {
+		if _, _, err := core(data); err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -131,4 +132,10 @@ func BenchmarkObject(b *testing.B) {
 		run("Object", full(b, data))
 		run("UnmarshalStrict", bare(b, data))
 	}
+}
+
+// core decodes one of the three kinds, as a call without options does.
+func core(data []byte) (obj runtime.Object, unknown []string, err error) {
+	decoded, err := JSON(data, new(options.Set))
+	return decoded.Typed, decoded.Unknown, err
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/kuberules/kuberules/internal/report"
 )
 
 // ErrNoKind is the cause for a value that is not a Kubernetes object at all.
@@ -27,11 +29,7 @@ func Describe(field string, cause error) string {
 	if field == "" {
 		return fmt.Sprint(cause)
 	}
-	field = Cut(field)
-	if quoted := strconv.Quote(field); len(quoted) != len(field)+len(`""`) {
-		field = quoted
-	}
-	return fmt.Sprintf("%s: %v", field, cause)
+	return fmt.Sprintf("%s: %v", report.Printable(Cut(field)), cause)
 }
 
 // Cut shortens a text that is longer than any real path.

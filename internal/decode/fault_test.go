@@ -29,7 +29,7 @@ func TestWrongTypes(t *testing.T) {
 		{"a placeholder", `{"priority":"${N}"}`, "priority: " + Unrendered("${N}").Error()},
 	}
 	for _, test := range tests {
-		_, _, err := Object(withPodSpec(test.spec))
+		_, _, err := core(withPodSpec(test.spec))
 		if want := "spec.template.spec." + test.want; err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", test.reason, err, want)
 		}
@@ -37,7 +37,7 @@ func TestWrongTypes(t *testing.T) {
 }
 
 func TestKeysStayText(t *testing.T) {
-	_, _, err := Object(withPodSpec(`{"nodeSelector":{"a\nb":[]}}`))
+	_, _, err := core(withPodSpec(`{"nodeSelector":{"a\nb":[]}}`))
 	if want := `"spec.template.spec.nodeSelector[a\nb]": expected a string, found a list`; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

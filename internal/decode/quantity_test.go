@@ -26,7 +26,7 @@ func TestHugeQuantitiesAreRefused(t *testing.T) {
 	}
 	for field, spec := range places {
 		for _, value := range values {
-			_, _, err := Object(withPodSpec(strings.Replace(spec, "@", value, 1)))
+			_, _, err := core(withPodSpec(strings.Replace(spec, "@", value, 1)))
 			var fault *Error
 			if !errors.As(err, &fault) || fault.Field != "spec.template.spec."+field || len(err.Error()) > 300 {
 				t.Errorf("%.30s in %s: got %.300v", value, field, err)
@@ -43,7 +43,7 @@ func TestHugeNumbersElsewhereAreText(t *testing.T) {
 		"an unknown field":         `{"Overhead":{"cpu":1e-999999999}}`,
 		"quantities at the limits": `{"overhead":{"a":"1e999","b":1e-999,"c":"1e00003","d":` + strings.Repeat("7", 1000) + `}}`,
 	} {
-		if obj, _, err := Object(withPodSpec(spec)); obj == nil || err != nil {
+		if obj, _, err := core(withPodSpec(spec)); obj == nil || err != nil {
 			t.Errorf("%s: got %v", reason, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kuberules/kuberules/flowschema"
+	"github.com/kuberules/kuberules/internal/names"
 )
 
 // Refused notes that the server does not store o. Others may still name it, so that one
@@ -52,13 +53,10 @@ func canOccur(request *flowschema.Request) bool {
 	case slices.Contains(extra, "system:unauthenticated"):
 		return user == "system:anonymous"
 	case slices.Contains(extra, nodes):
-		return len(extra) == 1 && (strings.HasPrefix(user, "system:node:") || strings.HasPrefix(user, anyName))
+		return len(extra) == 1 && (strings.HasPrefix(user, "system:node:") || strings.HasPrefix(user, names.Unlisted))
 	}
 	return len(extra) == 0 || !strings.HasPrefix(request.User, "system:")
 }
-
-// anyName is how the analysis begins a name that no schema lists.
-const anyName = "example"
 
 // reportProblem puts what happens to a built-in schema at the one that causes it.
 func (c *checker) reportProblem(finding flowschema.Finding, own map[string]*Object) {

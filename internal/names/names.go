@@ -7,6 +7,9 @@ package names
 
 import "strings"
 
+// Unlisted is how the analysis of FlowSchemas begins a name that no schema lists.
+const Unlisted = "example"
+
 // Length limits, in bytes.
 const (
 	MaxLabel     = 63

@@ -15,11 +15,8 @@ import (
 	"github.com/kuberules/kuberules/internal/read/place"
 )
 
-// maxRequest is the size of the largest body that the server reads.
-const maxRequest = 3 << 20
-
 var (
-	errTooLarge    = fmt.Errorf("the object is over %d MiB as JSON, and the server takes no larger request", maxRequest>>20)
+	errTooLarge    = fmt.Errorf("the object is over %d MiB as JSON, and the server takes no larger request", decode.MaxRequest>>20)
 	errHelmSummary = fmt.Errorf("%w: this is Helm's summary of a release: use helm template or helm get manifest", decode.ErrNoKind)
 )
 
@@ -44,7 +41,7 @@ func (c *content) document(value rawjson.Value, implied metav1.TypeMeta, opts *o
 		doc.Err = doc.discreet(fault)
 		return doc
 	}
-	if len(text) > maxRequest && rawjson.CompactSize(text) > maxRequest {
+	if len(text) > decode.MaxRequest && rawjson.CompactSize(text) > decode.MaxRequest {
 		if doc := c.bare(value, implied); !isList(doc, value) && (opts.AllKinds || kinds.Judged(doc.typeMeta(), opts) != nil) {
 			return doc.fail("", errTooLarge)
 		}

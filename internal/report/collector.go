@@ -101,11 +101,6 @@ func (c *Collector) TooLong(p *Path, length, limit int) {
 	c.Error(field.ErrorTypeTooLong, p, "", "has %d bytes: shorten it to %d", length, limit)
 }
 
-// TooMany reports a list of more than limit entries, which the server calls too long.
-func (c *Collector) TooMany(p *Path, count, limit int) {
-	c.Error(field.ErrorTypeTooLong, p, "", "has %d entries: keep at most %d", count, limit)
-}
-
 // Error reports an error of any type, for a rule whose type is rare or depends on the release.
 func (c *Collector) Error(kind field.ErrorType, p *Path, value any, format string, args ...any) {
 	if c.takesError(p) {

@@ -20,10 +20,10 @@ func (c *Collector) Protocol(p *Path, protocol corev1.Protocol) {
 
 // PortNumberOrName requires a port, or the name of a container's port.
 func (c *Collector) PortNumberOrName(p *Path, port intstr.IntOrString) {
-	if port.Type == intstr.Int {
-		c.PortNumber(p, port.IntVal)
-	} else {
+	if port.Type == intstr.String {
 		c.PortName(p, port.StrVal)
+	} else {
+		c.PortNumber(p, port.IntVal)
 	}
 }
 

@@ -54,7 +54,12 @@ const (
 	GCEPersistentDisk Oddity = ".gcePersistentDisk|.persistentDisk"
 	HostIPC           Oddity = ".hostIPC|.HostIPC"
 	HostPID           Oddity = ".hostPID|.HostPID"
+	ImageStatus       Oddity = ".image|.imageVolumeStatus"
 	InitiatorName     Oddity = ".initiatorName|.initiatorname"
+	NamespacePhase    Oddity = ".phase|.Phase"
+	PodClaimName      Oddity = ".resourceClaimName|.name"
+	PodConditionType  Oddity = ".type|.Type"
+	SourceRanges      Oddity = ".loadBalancerSourceRanges|.LoadBalancerSourceRanges"
 	StorageOS         Oddity = ".storageos|.storageOS"
 	UID               Oddity = ".uid|.uID"
 )

@@ -12,15 +12,20 @@ type Rule string
 const (
 	DeprecatedAnnotation Rule = "server/deprecated-annotation"
 	DeprecatedNodeLabel  Rule = "server/deprecated-node-label"
+	DeprecatedValue      Rule = "server/deprecated-value"
 	DeprecatedVolume     Rule = "server/deprecated-volume"
 	EmptyProjection      Rule = "server/empty-projection"
 	FractionalBytes      Rule = "server/fractional-bytes"
 	HiddenEnv            Rule = "server/hidden-env"
 	HostIPWithoutPort    Rule = "server/host-ip-without-port"
 	IPSpelling           Rule = "server/ip-spelling"
+	IgnoredField         Rule = "server/ignored-field"
+	KeyPair              Rule = "server/key-pair"
+	ManyCompletions      Rule = "server/many-completions"
 	NegativeGracePeriod  Rule = "server/negative-grace-period"
 	NegativeHistoryLimit Rule = "server/negative-history-limit"
 	NodeLabelValue       Rule = "server/node-label-value"
+	NotAHostName         Rule = "server/not-a-host-name"
 	NullSelector         Rule = "server/null-selector"
 	OverlappingPaths     Rule = "server/overlapping-paths"
 	OverlappingPorts     Rule = "server/overlapping-ports"
@@ -29,6 +34,7 @@ const (
 	RepeatedOwner        Rule = "server/repeated-owner"
 	SharedPortName       Rule = "server/shared-port-name"
 	UnknownField         Rule = "server/unknown-field"
+	ZoneInSchedule       Rule = "server/zone-in-schedule"
 )
 
 // What the API reference demands and the server lets through.
@@ -49,10 +55,14 @@ const (
 const (
 	ClaimRefused           Rule = "advice/claim-refused"
 	DroppedField           Rule = "advice/dropped-field"
+	EmptyStorageClass      Rule = "advice/empty-storage-class"
+	JobRefused             Rule = "advice/job-refused"
 	MaxUnavailableRounding Rule = "advice/max-unavailable-rounding"
 	MoreWarnings           Rule = "advice/more-warnings"
 	NameTooLong            Rule = "advice/name-too-long"
+	NoEviction             Rule = "advice/no-eviction"
 	NoRules                Rule = "advice/no-rules"
+	NodePortRange          Rule = "advice/node-port-range"
 	NotAPattern            Rule = "advice/not-a-pattern"
 	OrdinalOverflow        Rule = "advice/ordinal-overflow"
 	OverwrittenLabel       Rule = "advice/overwritten-label"
@@ -61,6 +71,8 @@ const (
 	PodRefused             Rule = "advice/pod-refused"
 	ReleaseLabel           Rule = "advice/release-label"
 	RepeatedClaim          Rule = "advice/repeated-claim"
+	RootUnderNonRoot       Rule = "advice/root-under-non-root"
+	UnknownPortName        Rule = "advice/unknown-port-name"
 	VersionNotServed       Rule = "advice/version-not-served"
 )
 

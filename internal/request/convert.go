@@ -35,7 +35,7 @@ func Copy(obj runtime.Object, opts *options.Set) (kinds.Object, error) {
 }
 
 // IsNil is true for a nil pointer too.
-func IsNil(obj runtime.Object) bool {
+func IsNil(obj any) bool {
 	value := reflect.ValueOf(obj)
 	return !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil())
 }

@@ -15,16 +15,16 @@ type Consequences struct {
 // Group is some pods or claims.
 type Group struct {
 	Count int64
-	// Names are those of the first [MaxNames], if names can be foreseen.
+	// Names are those of the first maxNames, if names can be foreseen.
 	Names []string
 }
 
-// MaxNames bounds a group's memory: a set can ask for two billion pods.
-const MaxNames = 100
+// maxNames bounds a group's memory: a set can ask for two billion pods.
+const maxNames = 100
 
 // Add adds count members, and asks for the names that there is room for.
 func (g *Group) Add(count int64, name func(i int64) string) {
-	for i := int64(0); i < count && len(g.Names) < MaxNames; i++ {
+	for i := int64(0); i < count && len(g.Names) < maxNames; i++ {
 		g.Names = append(g.Names, name(i))
 	}
 	g.Count += max(count, 0)

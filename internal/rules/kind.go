@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/feature"
@@ -30,7 +31,7 @@ type Kind[P any] struct {
 	// Meta says how a release checks the metadata.
 	Meta func(*feature.Set) meta.Kind
 	// Readable returns what keeps the server from decoding obj, though its JSON has the right types.
-	Readable func(obj P) error
+	Readable func(obj P) *field.Error
 	// Default makes of obj what the server makes of it on reading it, from a request
 	// or from its store. It is applied to old too.
 	Default func(on *feature.Set, obj P)
@@ -49,6 +50,9 @@ type Kind[P any] struct {
 	Identify func(obj P)
 	// Anonymize is the reverse, for a stored object that is to be judged as a new one.
 	Anonymize func(obj P)
+	// Settle adds to a stored object what a running cluster does and a dry run does not, as
+	// far as that bears on the update to next.
+	Settle func(stored, next P)
 	// NewGeneration reports a change outside the spec that counts as a generation.
 	NewGeneration func(obj, old P) bool
 
@@ -79,6 +83,10 @@ type Kind[P any] struct {
 	// the cluster to reads what from has stored in its own way.
 	RollsOnUpgrade func(from, to *report.Collector, stored, read P) bool
 }
+
+// StandInV4 and StandInV6 are what Settle gives for an allocated address. They are reserved
+// for documentation, so no Service has them.
+const StandInV4, StandInV6 = "192.0.2.1", "2001:db8::1"
 
 // Status is what the server does with an update of the status subresource. The spec
 // is the old object's by then.

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/kuberules/kuberules/internal/changes"
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
@@ -17,7 +19,7 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		Warn:     onPair(k.Warn),
 		Breaches: onOne(k.Breaches),
 		Store:    onPair(k.Store),
-		Readable: func(obj Object) error {
+		Readable: func(obj Object) *field.Error {
 			if k.Readable == nil {
 				return nil
 			}
@@ -36,6 +38,11 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		Anonymize: func(obj Object) {
 			if k.Anonymize != nil {
 				k.Anonymize(obj.(P))
+			}
+		},
+		Settle: func(stored, next Object) {
+			if k.Settle != nil {
+				k.Settle(stored.(P), next.(P))
 			}
 		},
 		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },

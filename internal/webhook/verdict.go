@@ -109,8 +109,8 @@ func (q *reviewRequest) decodeObject(data []byte, implied metav1.TypeMeta, opts 
 // its value is outside a set that may have grown, or there is an unknown field in
 // what the rule reads, or directly in something that holds the breach.
 func newerClusterMayExplain(breach report.Warning, unknown []string) bool {
-	const mostListed = 100 // the decoder stops there, so others could be anywhere
-	if breach.Type == field.ErrorTypeNotSupported || len(unknown) >= mostListed {
+	// Where the decoder has stopped listing them, others could be anywhere.
+	if breach.Type == field.ErrorTypeNotSupported || len(unknown) >= decode.MaxUnknown {
 		return true
 	}
 	scope := ruleScope(breach.Rule, breach.Field)

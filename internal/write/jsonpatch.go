@@ -9,12 +9,14 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/decode"
 )
 
 const (
 	// maxOperations and maxCopied are the server's limits for one JSON patch.
 	maxOperations = 10_000
-	maxCopied     = maxBody
+	maxCopied     = decode.MaxRequest
 	// maxMeasured is our own. To measure a copy takes a pass over the object, and this
 	// bounds the bytes of all those passes.
 	maxMeasured = 16 << 20

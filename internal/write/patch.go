@@ -20,9 +20,6 @@ import (
 	"github.com/kuberules/kuberules/internal/request"
 )
 
-// maxBody is the server's limit for the body of a request.
-const maxBody = 3 << 20
-
 // replaced returns the object that a create or an update sends.
 func (w *Write) replaced() (kinds.Object, error) {
 	obj, err := request.Copy(w.Object, &w.Options)
@@ -122,12 +119,7 @@ func strategicPatch(resource *owners.Resource, live *unstructured.Unstructured, 
 // parse decodes JSON as the server does, and notes the fields that are repeated or unknown.
 func (w *Write) parse(data []byte, into any) error {
 	problems, err := kjson.UnmarshalStrict(data, into)
-	for _, problem := range problems {
-		var at kjson.FieldError
-		if errors.As(problem, &at) {
-			w.ignored = append(w.ignored, at.FieldPath())
-		}
-	}
+	w.ignored = append(w.ignored, decode.Paths(problems)...)
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kuberules/kuberules/internal/decode"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/owners"
@@ -148,8 +149,8 @@ func (w *Write) operation() request.Operation {
 func (w *Write) creates() bool { return w.old.Typed == nil }
 
 func (w *Write) checkOptions() error {
-	if len(w.Patch) > maxBody {
-		return apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the patch has %d bytes, and the server takes %d", len(w.Patch), maxBody))
+	if len(w.Patch) > decode.MaxRequest {
+		return apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the patch has %d bytes, and the server takes %d", len(w.Patch), decode.MaxRequest))
 	}
 	sent := metav1.PatchOptions{FieldManager: w.Manager}
 	if w.Options.Write.Force {

@@ -31,7 +31,7 @@ func (c *call) commit(answer result, refusal error) (obj *unstructured.Unstructu
 func (c *call) create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	switch {
 	case obj.GetName() != c.Name || obj.GroupVersionKind() != c.Kind:
-		return nil, badRequest("the request is for %q of %q, and the object is %q of %q", c.Name, c.Kind, obj.GetName(), obj.GroupVersionKind())
+		return nil, request.BadRequest("the request is for %q of %q, and the object is %q of %q", c.Name, c.Kind, obj.GetName(), obj.GroupVersionKind())
 	case c.exists(c.Name):
 		return nil, apierrors.NewAlreadyExists(c.resource(), c.Name)
 	}

@@ -8,21 +8,17 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kuberules/kuberules/internal/request"
 )
 
-// IsNil reports whether an argument is nil, or a nil pointer.
-func IsNil(argument any) bool {
-	value := reflect.ValueOf(argument)
-	return !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil())
-}
-
 // Nil returns the error for such an argument.
-func Nil(argument string) error { return badRequest("the %s is nil", argument) }
+func Nil(argument string) error { return request.BadRequest("the %s is nil", argument) }
 
 // Unstructured returns obj as a real client would send it. Typed objects need not
 // state their kind; one that does not is given kind.
 func Unstructured(obj any, kind schema.GroupVersionKind) (*unstructured.Unstructured, error) {
-	if IsNil(obj) {
+	if request.IsNil(obj) {
 		return nil, Nil("object")
 	}
 	result := new(unstructured.Unstructured)
@@ -31,13 +27,13 @@ func Unstructured(obj any, kind schema.GroupVersionKind) (*unstructured.Unstruct
 		err = json.Unmarshal(data, &result.Object)
 	}
 	if err != nil {
-		return nil, badRequest("the object is not JSON: %v", err)
+		return nil, request.BadRequest("the object is not JSON: %v", err)
 	}
 	if _, loose := obj.(runtime.Unstructured); !loose || result.GetKind() == "" {
 		result.SetGroupVersionKind(kind)
 	}
 	if stated := result.GroupVersionKind(); stated != kind {
-		return nil, badRequest("the request is for %q, and the object is %q", kind, stated)
+		return nil, request.BadRequest("the request is for %q, and the object is %q", kind, stated)
 	}
 	return result, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/request"
 )
 
 // The subresources that are served.
@@ -78,7 +79,7 @@ func (c *call) route() error {
 	if !c.kind.Namespaced() {
 		c.Namespace = ""
 	} else if c.Namespace == "" {
-		return badRequest("a request for %s needs a namespace", c.resource())
+		return request.BadRequest("a request for %s needs a namespace", c.resource())
 	}
 	if !c.kind.Serves(c.Subresource) {
 		return apierrors.NewNotFound(c.resource(), c.Name+"/"+c.Subresource)
@@ -96,10 +97,6 @@ func (c *call) resource() schema.GroupResource {
 func (c *call) conflict(field, sent, stored string) error {
 	return apierrors.NewConflict(c.resource(), c.Name,
 		fmt.Errorf("the request has the %s %q and the stored object %q: get the object again", field, sent, stored))
-}
-
-func badRequest(format string, args ...any) error {
-	return apierrors.NewBadRequest(fmt.Sprintf(format, args...))
 }
 
 func unsupported(patchType types.PatchType) error {

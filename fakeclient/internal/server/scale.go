@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/patch"
 )
 
@@ -30,7 +31,7 @@ func (c *call) scaleOf(obj *unstructured.Unstructured) (*unstructured.Unstructur
 func (c *call) replaceScale() (*unstructured.Unstructured, error) {
 	var scale autoscalingv1.Scale
 	if err := Into(c.Object, &scale); err != nil {
-		return nil, badRequest("the body is not a Scale: %v", err)
+		return nil, request.BadRequest("the body is not a Scale: %v", err)
 	}
 	body, err := json.Marshal(map[string]any{"metadata": scale.ObjectMeta, "spec": map[string]int32{"replicas": scale.Spec.Replicas}})
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/validation"
 )
 
@@ -91,7 +92,7 @@ func (s *Server) serve(store Store, r Request, verb func(*call) (*unstructured.U
 
 func (c *call) load() error {
 	if c.Name == "" {
-		return badRequest("a request for one of %s needs a name", c.resource())
+		return request.BadRequest("a request for one of %s needs a name", c.resource())
 	}
 	shown, err := c.store.Get(c.Namespace, c.Name)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/patch"
 )
 
@@ -21,7 +22,7 @@ import (
 func (s *Server) Create(store Store, r Request) (*unstructured.Unstructured, error) {
 	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
 		if version := c.Object.GetResourceVersion(); version != "" && version != "0" {
-			return nil, badRequest("a new object has no resourceVersion: remove it")
+			return nil, request.BadRequest("a new object has no resourceVersion: remove it")
 		}
 		if c.Name == "" && c.Object.GetGenerateName() != "" {
 			c.Name = c.freeName(c.Object.GetGenerateName())
@@ -82,18 +83,19 @@ func (s *Server) Delete(store Store, r Request) (*unstructured.Unstructured, err
 		case c.old.GetDeletionTimestamp() != nil:
 			return c.shown, nil
 		}
-		return c.store.Update(terminating(c.shown), c.shown)
+		marked := c.shown.DeepCopy()
+		MarkTerminating(marked)
+		return c.store.Update(marked, c.shown)
 	})
 }
 
-func terminating(obj *unstructured.Unstructured) *unstructured.Unstructured {
-	obj = obj.DeepCopy()
+// MarkTerminating does to obj what a deletion does that finalizers hold up.
+func MarkTerminating(obj metav1.Object) {
 	obj.SetDeletionTimestamp(ptr.To(metav1.Now()))
 	obj.SetDeletionGracePeriodSeconds(ptr.To[int64](0))
 	if generation := obj.GetGeneration(); generation > 0 {
 		obj.SetGeneration(generation + 1)
 	}
-	return obj
 }
 
 type result = admission.Result[*unstructured.Unstructured]

@@ -11,6 +11,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/validation"
 )
 
@@ -35,7 +36,7 @@ func (c *call) hear(warnings []validation.Warning) error {
 	case c.Options.FieldValidation == metav1.FieldValidationIgnore:
 		warnings = slices.DeleteFunc(warnings, isUnknown)
 	case c.PatchType == "" || c.isApply():
-		return badRequest("fieldValidation is Strict: %v", warnings[first])
+		return request.BadRequest("fieldValidation is Strict: %v", warnings[first])
 	default:
 		fault := field.Invalid(field.NewPath("patch"), field.OmitValueType{}, "fieldValidation is Strict: "+warnings[first].String())
 		return apierrors.NewInvalid(c.Kind.GroupKind(), c.Name, field.ErrorList{fault})

@@ -42,9 +42,8 @@ type Engine struct {
 // New returns an engine for the cluster that opts describe. A nil client makes each run fail.
 func New(client Client, opts []admission.Option) *Engine {
 	e := &Engine{
-		now:      time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC),
-		config:   cluster.Config(options.Apply(opts).Features),
-		services: map[key]bool{},
+		now:    time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC),
+		config: cluster.Config(options.Apply(opts).Features),
 	}
 	if client != nil {
 		e.clients = []Client{client}
@@ -117,7 +116,9 @@ func (e *Engine) with(ctx context.Context, work func(*run) error) error {
 	case e.running:
 		return errors.New("the simulator is already running: do not call it from an interceptor, a reactor or the function given to SetReady")
 	}
-	e.running = true
+	if e.running = true; e.services == nil {
+		e.services = map[key]bool{}
+	}
 	defer func() { e.running = false }()
 
 	r := &run{Engine: e, ctx: ctx, writes: map[ref]int{}}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kuberules/kuberules/internal/read/place"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
 
 // compareWithLibrary holds quick to its twin, and reports whether quick took the text.
@@ -91,9 +92,9 @@ func TestQuickAgreesWithTheLibrary(t *testing.T) {
 }
 
 func TestRealManifestsAreKubectls(t *testing.T) {
-	files, _ := filepath.Glob("../../../../shared/manifests/*/*.y*ml")
+	files, _ := filepath.Glob(recorded.PublicManifests(t) + "/*/*.y*ml")
 	if len(files) == 0 {
-		t.Skip("no real manifests")
+		t.Fatal("the folder has no manifests")
 	}
 	all, quick := 0, 0
 	for _, file := range files {

@@ -1,11 +1,11 @@
 package apps
 
 import (
-	"fmt"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/report"
 )
@@ -23,10 +23,10 @@ func (k counter) path() *report.Path {
 	return report.Root("metadata").Child("annotations").Key(string(k))
 }
 
-func (k counter) readable(m *metav1.ObjectMeta) error {
+func (k counter) readable(m *metav1.ObjectMeta) *field.Error {
 	if text, ok := m.Annotations[string(k)]; ok {
 		if _, err := strconv.ParseInt(text, 10, 64); err != nil {
-			return fmt.Errorf("%s: %.40q is no whole number: give one, or remove the annotation", k.path(), text)
+			return field.Invalid(field.NewPath(k.path().String()), report.ShortValue(text), "give a whole number, or remove the annotation")
 		}
 	}
 	return nil
@@ -56,8 +56,8 @@ func (k counter) keep(m, from *metav1.ObjectMeta) {
 }
 
 // notNegative checks the counter, which the server reports at the path of its old field.
-func (k counter) notNegative(c *report.Collector, field *report.Path, m *metav1.ObjectMeta) {
+func (k counter) notNegative(c *report.Collector, oldField *report.Path, m *metav1.ObjectMeta) {
 	if n, _ := k.in(m); n < 0 {
-		c.NotNegative(k.path().ReportedAt(field), n)
+		c.NotNegative(k.path().ReportedAt(oldField), n)
 	}
 }

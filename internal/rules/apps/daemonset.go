@@ -15,7 +15,7 @@ import (
 func DaemonSet() rules.Kind[*appsv1.DaemonSet] {
 	return rules.Kind[*appsv1.DaemonSet]{
 		Meta:         setMeta,
-		Readable:     func(set *appsv1.DaemonSet) error { return templateGeneration.readable(&set.ObjectMeta) },
+		Readable:     func(set *appsv1.DaemonSet) *field.Error { return templateGeneration.readable(&set.ObjectMeta) },
 		Default:      defaultDaemonSet,
 		Prepare:      prepareDaemonSet,
 		Validate:     validateDaemonSet,

@@ -18,7 +18,7 @@ import (
 func Deployment() rules.Kind[*appsv1.Deployment] {
 	return rules.Kind[*appsv1.Deployment]{
 		Meta: meta.Kind{Namespaced: true, Generations: true, FixedName: true}.Always,
-		Readable: func(d *appsv1.Deployment) error {
+		Readable: func(d *appsv1.Deployment) *field.Error {
 			if d.Annotations[string(rollbackTo)] == "" {
 				return nil
 			}

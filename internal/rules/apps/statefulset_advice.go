@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/claim"
@@ -89,15 +90,14 @@ func controllerLabels() []string {
 }
 
 func adviseClaims(c *report.Collector, p *report.Path, claims []corev1.PersistentVolumeClaim) {
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	refusals := c.Scratch()
 	refusals.ObjectPaths = true
 	for i := range claims {
 		template, p := &claims[i], p.Index(i)
-		if seen[template.Name] {
+		if seen.Again(template.Name) {
 			c.Warn(report.RepeatedClaim, p.Child("metadata").Child("name"), "an earlier template is called %q too, and is never used: rename or remove one", template.Name)
 		}
-		seen[template.Name] = true
 		claim.Metadata(&refusals, p.Child("metadata"), &template.ObjectMeta)
 		claim.AdviseSpec(c, p.Child("spec"), &template.Spec)
 	}

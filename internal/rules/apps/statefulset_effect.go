@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/revision"
@@ -32,7 +33,7 @@ func statefulSetConsequences(c *report.Collector, set, live *statefulset.Statefu
 		return result
 	}
 	if retention(set).WhenScaled == statefulset.Delete {
-		result.DestroyedClaims = claimsAt(live, live.Spec.VolumeClaimTemplates, surplus...)
+		result.DestroyedClaims = claimsAt(live, ownedTemplates(live), surplus...)
 	}
 	cause, outdated := outdatedPods(c, set, live, staying.within(openToUpdates(set)))
 	if result.Replaced = podsAt(live, outdated...); result.Replaced.Count > 0 {
@@ -47,7 +48,7 @@ func outdatedPods(c *report.Collector, set, live *statefulset.StatefulSet, open 
 	status, name := &live.Status, revisionName(c.Features, set, c.Newer)
 	same := name == revisionName(c.Features, live, c.OldNewer)
 	// A revision keeps the name that an earlier release gave it.
-	names := []string{name, revisionName(feature.Of(feature.Oldest), set, c.Newer)}
+	names := []string{name, revisionName(feature.Of(feature.NullCreationTimestamp.Last()), set, c.Newer)}
 	unseen := 0 < status.ObservedGeneration && status.ObservedGeneration < live.Generation
 
 	var spared []span
@@ -101,7 +102,20 @@ func claimsGoingWith(set *statefulset.StatefulSet) rules.Group {
 	if set == nil || retention(set).WhenDeleted != statefulset.Delete {
 		return rules.Group{}
 	}
-	return claimsAt(set, set.Spec.VolumeClaimTemplates, ordinalsOf(set))
+	return claimsAt(set, ownedTemplates(set), ordinalsOf(set))
+}
+
+// ownedTemplates returns the claim templates whose claims follow the retention policy: the
+// last of each name, unless it gives its claims an owner of its own.
+func ownedTemplates(set *statefulset.StatefulSet) (owned []corev1.PersistentVolumeClaim) {
+	var names lists.Seen[string]
+	for _, template := range slices.Backward(set.Spec.VolumeClaimTemplates) {
+		if !names.Again(template.Name) && len(template.OwnerReferences) == 0 {
+			owned = append(owned, template)
+		}
+	}
+	slices.Reverse(owned)
+	return owned
 }
 
 // grownTemplates returns the claim templates that ask for more, if nothing else is frozen.

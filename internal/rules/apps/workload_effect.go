@@ -50,7 +50,7 @@ func daemonSetConsequences(c *report.Collector, set, live *appsv1.DaemonSet) (re
 	case len(c.Frozen) > 0:
 		result.Replaced.Count = int64(running)
 	case set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType:
-	case len(rules.Changes(c, report.Root("spec").Child("template"), &set.Spec.Template, &live.Spec.Template)) > 0:
+	case templateChanged(c, set, live):
 		result.RolledBy, result.Replaced.Count = "spec.template", int64(running)
 	case live.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType && outdated > 0:
 		result.RolledBy, result.Replaced.Count = "spec.updateStrategy", int64(outdated)

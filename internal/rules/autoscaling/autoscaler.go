@@ -5,7 +5,6 @@ import (
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
@@ -127,7 +126,7 @@ func reference(c *report.Collector, p *report.Path, ref autoscalingv2.CrossVersi
 // urlStep requires a value that the controller can put into a URL.
 func urlStep(c *report.Collector, p *report.Path, value, what string) {
 	if c.Present(p, value, what) {
-		c.Reasons(p, value, path.IsValidPathSegmentName(value))
+		c.PathSegment(p, value)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -57,15 +58,14 @@ func onExitCodes(c *report.Collector, p *report.Path, on *batchv1.PodFailurePoli
 	if !slices.IsSorted(on.Values) {
 		c.Invalid(values, field.OmitValueType{}, "list the exit codes in rising order")
 	}
-	seen := map[int32]bool{}
+	var seen lists.Seen[int32]
 	for i, code := range on.Values {
 		if code == 0 && on.Operator == batchv1.PodFailurePolicyOnExitCodesOpIn {
 			c.Invalid(values.Index(i), code, "a container that exits with 0 has not failed: remove it")
 		}
-		if seen[code] {
+		if seen.Again(code) {
 			c.Duplicate(values.Index(i), code, "list each exit code once")
 		}
-		seen[code] = true
 	}
 }
 

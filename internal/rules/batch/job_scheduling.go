@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
@@ -76,16 +77,15 @@ func groupPolicy(c *report.Collector, p *report.Path, s *newer.JobScheduling) {
 }
 
 func sharedClaims(c *report.Collector, p *report.Path, claims []corev1.PodResourceClaim) {
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i, claim := range claims {
 		p := p.Index(i)
 		if c.Present(p.Child("name"), claim.Name, "the name by which the pods know the claim") {
 			c.DNSLabel(p.Child("name"), claim.Name)
 		}
-		if seen[claim.Name] {
+		if seen.Again(claim.Name) {
 			c.Duplicate(p, claim.Name, "an earlier claim has this name: rename or remove one")
 		}
-		seen[claim.Name] = true
 		if (claim.ResourceClaimName != nil) == (claim.ResourceClaimTemplateName != nil) {
 			c.Invalid(p, field.OmitValueType{}, "give exactly one of resourceClaimName and resourceClaimTemplateName")
 		}

@@ -71,6 +71,7 @@ func withOldResources(containers, old []corev1.Container) []corev1.Container {
 	return containers
 }
 
+// withOldNodeAffinity takes an empty affinity for none, which the update of a Pod does not.
 func withOldNodeAffinity(affinity, old *corev1.Affinity) *corev1.Affinity {
 	fixed := ptr.Deref(affinity, corev1.Affinity{})
 	fixed.NodeAffinity = ptr.Deref(old, corev1.Affinity{}).NodeAffinity

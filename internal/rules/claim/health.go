@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
@@ -12,13 +13,12 @@ func Health(c *report.Collector, p *report.Path, health *newer.VolumeHealth) {
 	if health == nil || !rules.AtMost(c, p.Child("healthConditions"), len(health.HealthConditions), maxConditions) {
 		return
 	}
-	seen := map[[2]string]bool{}
+	var seen lists.Seen[[2]string]
 	for i, condition := range health.HealthConditions {
 		p, key := p.Child("healthConditions").Index(i), [2]string{condition.Status, condition.Reason}
-		if seen[key] {
+		if seen.Again(key) {
 			c.Duplicate(p, condition.Reason, "an earlier condition has this status and reason: keep one")
 		}
-		seen[key] = true
 		report.RequiredOneOf(c, p.Child("status"), condition.Status, "Inaccessible", "DataLoss", "Degraded")
 		rules.ConditionReason(c, p.Child("reason"), condition.Reason, maxReason)
 		if len(condition.Message) > maxMessage {

@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -20,6 +19,7 @@ func Claim() rules.Kind[*corev1.PersistentVolumeClaim] {
 		Prepare:      prepareClaim,
 		Validate:     validateClaim,
 		Warn:         warnClaim,
+		Settle:       bindClaim,
 		Inherit:      inheritClaim,
 		Consequences: claimConsequences,
 		Status:       &rules.Status[*corev1.PersistentVolumeClaim]{Prepare: prepareClaimStatus, Validate: validateClaimStatus},
@@ -61,9 +61,10 @@ func inheritClaim(desired, live *corev1.PersistentVolumeClaim) {
 		"pv.kubernetes.io/bind-completed", "pv.kubernetes.io/bound-by-controller", "pv.kubernetes.io/migrated-to",
 		"volume.beta.kubernetes.io/storage-provisioner", "volume.kubernetes.io/storage-provisioner",
 		"volume.kubernetes.io/storage-resizer", "volume.kubernetes.io/selected-node")
+	meta.InheritFinalizer(&desired.Finalizers, live.Finalizers, "kubernetes.io/pvc-protection")
+}
 
-	const protection = "kubernetes.io/pvc-protection"
-	if at := slices.Index(live.Finalizers, protection); at >= 0 && !slices.Contains(desired.Finalizers, protection) {
-		desired.Finalizers = slices.Insert(desired.Finalizers, min(at, len(desired.Finalizers)), protection)
-	}
+// bindClaim matters because only a bound claim can grow.
+func bindClaim(claim, _ *corev1.PersistentVolumeClaim) {
+	claim.Status.Phase, claim.Status.Capacity = corev1.ClaimBound, claim.Spec.Resources.Requests.DeepCopy()
 }

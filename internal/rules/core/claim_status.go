@@ -3,15 +3,15 @@ package core
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/newer"
-	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/claim"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 func prepareClaimStatus(c *report.Collector, pvc, old *corev1.PersistentVolumeClaim) {
@@ -40,11 +40,11 @@ func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeCla
 		c.Required(report.Root("spec").ReportedAt(report.Root("Spec")).Child("accessModes"), "the stored claim has no access mode, so its status cannot change: create it again")
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.Capacity)) {
-		notNegativeAmount(c, p.Child("capacity").Key(string(name)), status.Capacity, name)
+		nilOrNotNegative(c, p.Child("capacity").Key(string(name)), ptr.To(status.Capacity[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResources)) {
 		if at := p.Child("allocatedResources"); claimResourceName(c, at, name) {
-			notNegativeAmount(c, at.Key(string(name)), status.AllocatedResources, name)
+			nilOrNotNegative(c, at.Key(string(name)), ptr.To(status.AllocatedResources[name]))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResourceStatuses)) {
@@ -60,18 +60,11 @@ func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeCla
 	claim.Health(c, p.Child("healthStatus"), report.Newer[newer.VolumeHealth](c, p.Child("healthStatus")))
 }
 
-func notNegativeAmount(c *report.Collector, p *report.Path, list corev1.ResourceList, name corev1.ResourceName) {
-	if amount := list[name]; amount.Sign() < 0 {
-		c.Invalid(p, quantity.Text(amount), "use 0 or more")
-	}
-}
-
 // claimResourceName checks a key of the map at p, and reports whether it is good.
 func claimResourceName(c *report.Collector, p *report.Path, name corev1.ResourceName) bool {
 	before, key := len(c.Errors), string(name)
 	c.QualifiedName(p.OddKey(report.NoKey, key), key)
-	reserved := !strings.Contains(key, "/") || strings.Contains(key, corev1.ResourceDefaultNamespacePrefix)
-	if len(c.Errors) == before && reserved && name != corev1.ResourceStorage {
+	if len(c.Errors) == before && pod.IsNative(name) && name != corev1.ResourceStorage {
 		c.Unsupported(p.OddKey(report.NoKey, key), key, `use "storage", or a name under a domain of your own`)
 	}
 	return len(c.Errors) == before

@@ -3,11 +3,9 @@ package core
 import (
 	"cmp"
 	"reflect"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
@@ -22,7 +20,7 @@ func syncAppArmor(c *report.Collector, obj *corev1.Pod) {
 	for container := range pod.Containers(&obj.Spec) {
 		key, own := appArmorPrefix+container.Name, ownAppArmor(container)
 		annotation, annotated := obj.Annotations[key]
-		switch profile := appArmorProfile(annotation); {
+		switch profile := pod.AppArmorProfile(annotation); {
 		case !annotated:
 			if added := appArmorAnnotation(cmp.Or(own, ofPod)); added != "" && c.On(feature.AppArmorAnnotationsAdded) {
 				metav1.SetMetaDataAnnotation(&obj.ObjectMeta, key, added)
@@ -53,21 +51,7 @@ const (
 	appArmorRuntime    = corev1.DeprecatedAppArmorBetaProfileRuntimeDefault
 	appArmorUnconfined = corev1.DeprecatedAppArmorBetaProfileNameUnconfined
 	appArmorLocal      = corev1.DeprecatedAppArmorBetaProfileNamePrefix
-	maxAppArmorName    = 4095
 )
-
-// appArmorProfile returns nil for an annotation that no valid field can stand for.
-func appArmorProfile(annotation string) *corev1.AppArmorProfile {
-	switch name, isLocal := strings.CutPrefix(annotation, appArmorLocal); {
-	case annotation == appArmorRuntime:
-		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeRuntimeDefault}
-	case annotation == appArmorUnconfined:
-		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeUnconfined}
-	case isLocal && name != "" && name == strings.TrimSpace(name) && len(name) <= maxAppArmorName:
-		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeLocalhost, LocalhostProfile: ptr.To(name)}
-	}
-	return nil
-}
 
 func appArmorAnnotation(profile *corev1.AppArmorProfile) string {
 	switch {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 // statusList is one of the three lists of container statuses.
@@ -107,7 +108,7 @@ func restarts(c *report.Collector, spec *corev1.PodSpec, role int, container *co
 
 func restartsAll(spec *corev1.PodSpec) bool {
 	for container := range lastingContainers(spec) {
-		if slices.ContainsFunc(container.RestartPolicyRules, func(rule corev1.ContainerRestartRule) bool { return rule.Action == "RestartAllContainers" }) {
+		if slices.ContainsFunc(container.RestartPolicyRules, func(rule corev1.ContainerRestartRule) bool { return rule.Action == pod.RestartAll }) {
 			return true
 		}
 	}

@@ -23,6 +23,7 @@ func Service() rules.Kind[*corev1.Service] {
 		Validate: validateService,
 		Warn:     warnService,
 		Store:    func(_ *report.Collector, service, _ *corev1.Service) { readService(&service.Spec) },
+		Settle:   allocateClusterIP,
 		Inherit:  inheritService,
 		Status: &rules.Status[*corev1.Service]{
 			Prepare:  prepareServiceStatus,

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -196,4 +197,27 @@ func otherFamily(family corev1.IPFamily) corev1.IPFamily {
 		return corev1.IPv6Protocol
 	}
 	return corev1.IPv4Protocol
+}
+
+// allocateClusterIP matters because a Service with an address cannot become headless.
+// An address that the next version names is taken for the one that was allocated.
+func allocateClusterIP(service, next *corev1.Service) {
+	spec := &service.Spec
+	if spec.ClusterIP != "" || spec.Type == corev1.ServiceTypeExternalName {
+		return
+	}
+	if len(spec.IPFamilies) == 0 {
+		spec.IPFamilies = slices.Clone(next.Spec.IPFamilies)
+	}
+	spec.ClusterIP = rules.StandInV4
+	if len(spec.IPFamilies) > 0 && spec.IPFamilies[0] == corev1.IPv6Protocol {
+		spec.ClusterIP = rules.StandInV6
+	}
+	if next.Spec.ClusterIP != corev1.ClusterIPNone {
+		spec.ClusterIP = cmp.Or(next.Spec.ClusterIP, spec.ClusterIP)
+	}
+	spec.ClusterIPs = []string{spec.ClusterIP}
+	if len(next.Spec.ClusterIPs) > 0 && next.Spec.ClusterIPs[0] != corev1.ClusterIPNone {
+		spec.ClusterIP, spec.ClusterIPs = next.Spec.ClusterIPs[0], slices.Clone(next.Spec.ClusterIPs)
+	}
 }

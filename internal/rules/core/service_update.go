@@ -8,6 +8,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
 // keepAllocations fills in what the server has allocated and an update leaves out.
@@ -116,10 +117,7 @@ func keepAddresses(c *report.Collector, p *report.Path, spec, old *corev1.Servic
 // inheritService copies what keepAllocations does not: the families that the server
 // chose, and the finalizer of the controller of load balancers.
 func inheritService(desired, live *corev1.Service) {
-	const cleanup = "service.kubernetes.io/load-balancer-cleanup"
-	if i := slices.Index(live.Finalizers, cleanup); i >= 0 && !slices.Contains(desired.Finalizers, cleanup) {
-		desired.Finalizers = slices.Insert(desired.Finalizers, min(i, len(desired.Finalizers)), cleanup)
-	}
+	meta.InheritFinalizer(&desired.Finalizers, live.Finalizers, "service.kubernetes.io/load-balancer-cleanup")
 	if spec := &desired.Spec; len(spec.IPFamilies) == 0 && bothPreferTwo(spec, &live.Spec) {
 		spec.IPFamilies = slices.Clone(live.Spec.IPFamilies)
 	}

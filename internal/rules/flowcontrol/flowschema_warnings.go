@@ -9,6 +9,7 @@ import (
 
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -88,12 +89,11 @@ func setBreaches(c *report.Collector, p *report.Path, list string, entries []str
 	if len(entries) < 2 {
 		return
 	}
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i, entry := range entries {
-		if seen[entry] {
+		if seen.Again(entry) {
 			c.Breach(report.RepeatedEntry, field.ErrorTypeDuplicate, p.Child(list).Index(i), entry, "%s has %q twice: remove one", list, entry).About(list, entry)
 		}
-		seen[entry] = true
 	}
 }
 

@@ -56,7 +56,7 @@ func (k Kind) names(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 // urlNames is the least that the server asks of any object's names.
 func urlNames(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	c.Present(p.Child("name"), m.Name, "the name of the object to update")
-	c.Reasons(p.Child("name"), m.Name, path.IsValidPathSegmentName(m.Name))
+	c.PathSegment(p.Child("name"), m.Name)
 	URLPrefix(c, m)
 }
 

@@ -111,3 +111,10 @@ func Inherit(desired *map[string]string, live map[string]string, keys ...string)
 		}
 	}
 }
+
+// InheritFinalizer gives desired a finalizer that live has, in the same place.
+func InheritFinalizer(desired *[]string, live []string, name string) {
+	if i := slices.Index(live, name); i >= 0 && !slices.Contains(*desired, name) {
+		*desired = slices.Insert(*desired, min(i, len(*desired)), name)
+	}
+}

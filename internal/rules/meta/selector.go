@@ -18,9 +18,9 @@ func Selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelecto
 // fault already. It reports whether the selector can be read.
 func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.LabelSelector) bool {
 	switch {
-	case Readable(selector):
+	case readable(selector):
 		return true
-	case Readable(old):
+	case readable(old):
 		Selector(c, p, selector)
 	default:
 		SelectorShape(c, p, selector)
@@ -28,8 +28,8 @@ func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.
 	return false
 }
 
-// Readable reports whether [Selector] finds no fault.
-func Readable(selector *metav1.LabelSelector) bool {
+// readable reports whether [Selector] finds no fault.
+func readable(selector *metav1.LabelSelector) bool {
 	var c report.Collector
 	Selector(&c, nil, selector)
 	return len(c.Errors) == 0

@@ -102,14 +102,14 @@ func (k *checker) impliedRequests(p *report.Path) {
 	for _, name := range slices.Sorted(maps.Keys(implied)) {
 		list := "requests"
 		own, ok := r.Requests[name]
-		if ok && exceeds(spelt[name], own) {
+		if ok && Exceeds(spelt[name], own) {
 			continue // a fault of the template already
 		}
 		if !ok && canOvercommit(name) {
 			list = "limits"
 			own, ok = r.Limits[name]
 		}
-		if ok && exceeds(implied[name], own) {
+		if ok && Exceeds(implied[name], own) {
 			own, _ = quantity.Stored(own)
 			k.Invalid(p.Child(list).Key(string(name)), quantity.Text(own),
 				"use at least %s, which the containers request together; one without a request asks for its limit", quantity.Text(implied[name]))

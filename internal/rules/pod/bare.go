@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
@@ -96,12 +95,3 @@ func PeakRequests(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, 
 
 // PeakLimits is [PeakRequests] for their limits.
 func PeakLimits(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, limitsOf) }
-
-// IsHugePages reports whether a resource is huge pages of some size.
-func IsHugePages(name corev1.ResourceName) bool { return isHugePages(name) }
-
-// IsNative reports whether a resource is one of Kubernetes' own, and no device's.
-func IsNative(name corev1.ResourceName) bool { return isNative(name) }
-
-// Exceeds reports whether a is more than b, as the server stores the two.
-func Exceeds(a, b resource.Quantity) bool { return exceeds(a, b) }

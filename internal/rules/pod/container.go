@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
@@ -108,40 +109,43 @@ func (k *checker) container(p *report.Path, c *corev1.Container) {
 	k.containerSecurity(p.Child("securityContext"), c.SecurityContext)
 }
 
+const nameTaken = "another container has this name: rename one"
+
 // containerNames blames a shared name on the init container, not the regular one.
 func (k *checker) containerNames(spec *report.Path) {
-	const advice = "another container has this name: rename one"
 	seen := map[string]bool{}
 	for i := range k.spec.Containers {
 		name := k.spec.Containers[i].Name
 		if seen[name] {
-			k.Duplicate(spec.Child("containers").Index(i).Child("name"), name, advice)
+			k.Duplicate(spec.Child("containers").Index(i).Child("name"), name, nameTaken)
 		}
 		seen[name] = true
 	}
 	for i := range k.spec.InitContainers {
 		name := k.spec.InitContainers[i].Name
 		if seen[name] {
-			k.Duplicate(spec.Child("initContainers").Index(i).Child("name"), name, advice)
+			k.Duplicate(spec.Child("initContainers").Index(i).Child("name"), name, nameTaken)
 		}
 		seen[name] = seen[name] || name != ""
 	}
-	if len(k.spec.EphemeralContainers) == 0 {
-		return
+	if len(k.spec.EphemeralContainers) > 0 {
+		k.ephemeralContainers(spec)
 	}
+}
 
+// ephemeralContainers holds those against the rest of the pod.
+func (k *checker) ephemeralContainers(spec *report.Path) {
 	targets := sets.New[string]()
+	var seen lists.Seen[string]
 	for at, c := range containers(k.spec) {
 		if at.role != ephemeralRole {
 			targets.Insert(c.Name)
-			seen[c.Name] = true
 			continue
 		}
 		p := spec.Child("ephemeralContainers").Index(at.index)
-		if seen[c.Name] {
-			k.Duplicate(p.Child("name"), c.Name, advice)
+		if seen.Again(c.Name) || targets.Has(c.Name) {
+			k.Duplicate(p.Child("name"), c.Name, nameTaken)
 		}
-		seen[c.Name] = true
 		if target := k.spec.EphemeralContainers[at.index].TargetContainerName; target != "" && !targets.Has(target) {
 			k.NotFound(p.Child("targetContainerName"), target, "name a container or an init container")
 		}

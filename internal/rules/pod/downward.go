@@ -71,7 +71,7 @@ func isSelectableField(name string) bool {
 
 func (k *checker) resourceFieldRef(p *report.Path, ref *corev1.ResourceFieldSelector, where exposure) {
 	list, name, _ := strings.Cut(ref.Resource, ".")
-	inBytes := name == "memory" || name == "ephemeral-storage" || isHugePages(corev1.ResourceName(name))
+	inBytes := name == "memory" || name == "ephemeral-storage" || IsHugePages(corev1.ResourceName(name))
 	known := (list == "limits" || list == "requests") && (name == "cpu" || inBytes)
 
 	switch {

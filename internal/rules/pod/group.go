@@ -3,11 +3,12 @@ package pod
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/newer"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // group checks the fields above the floor that tie a pod to others: the group that it is
@@ -53,16 +54,15 @@ func ValidateResponders(c *report.Collector, template *report.Path) {
 	if slices.EqualFunc(list, old, sameResponder) {
 		return
 	}
-	if len(list) > maxResponders {
-		c.Error(field.ErrorTypeTooMany, p, len(list), "keep at most %d entries", maxResponders)
+	if !rules.AtMost(c, p, len(list), maxResponders) {
 		return
 	}
-	k, seen := checker{Collector: c}, map[string]bool{}
+	k := checker{Collector: c}
+	var seen lists.Seen[string]
 	for i, responder := range list {
-		if seen[responder.Name] {
+		if seen.Again(responder.Name) {
 			c.Duplicate(p.Index(i), responder.Name, "this responder is listed already: remove one")
 		}
-		seen[responder.Name] = true
 		if !slices.ContainsFunc(old, func(was newer.EvictionResponder) bool { return sameResponder(was, responder) }) {
 			k.responder(p.Index(i), responder)
 		}

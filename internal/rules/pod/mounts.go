@@ -8,12 +8,13 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
 func (k *checker) mounts(p *report.Path, c *corev1.Container) {
 	devices := usesOf(c.VolumeDevices, func(d corev1.VolumeDevice) (string, string) { return d.Name, d.DevicePath })
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i := range c.VolumeMounts {
 		mount, at := &c.VolumeMounts[i], p.Index(i)
 		if k.volumeName(at.Child("name"), mount.Name) == mountOfImage {
@@ -21,10 +22,9 @@ func (k *checker) mounts(p *report.Path, c *corev1.Container) {
 		}
 		k.bindOptions(at.Child("bindMountOptions"))
 		k.Present(at.Child("mountPath"), mount.MountPath, "the path in the container")
-		if seen[mount.MountPath] {
+		if seen.Again(mount.MountPath) {
 			k.Invalid(at.Child("mountPath"), mount.MountPath, "another volume is mounted here: use another path")
 		}
-		seen[mount.MountPath] = true
 
 		if devices.names.Has(mount.Name) {
 			k.Invalid(at.Child("name"), mount.Name, "this volume is in volumeDevices too: keep only one of the two")
@@ -81,13 +81,12 @@ func (k *checker) bindOptions(p *report.Path) {
 	if options == nil {
 		return
 	}
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i, option := range *options {
 		report.OneOf(k.Collector, p.Index(i), option, "noexec", "nodev", "nosuid")
-		if seen[option] {
+		if seen.Again(option) {
 			k.Duplicate(p.Index(i), option, "this option is listed already: remove one")
 		}
-		seen[option] = true
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kuberules/kuberules/internal/names"
 	"github.com/kuberules/kuberules/internal/report"
@@ -76,14 +75,5 @@ func (k *checker) hostPorts(spec *report.Path, implied bool) {
 			}
 			taken[s] = spelt || port.HostPort != 0
 		}
-	}
-}
-
-// portRef checks a port that is given by number or by name.
-func (k *checker) portRef(p *report.Path, port intstr.IntOrString) {
-	if port.Type == intstr.String {
-		k.PortName(p, port.StrVal)
-	} else {
-		k.PortNumber(p, port.IntVal)
 	}
 }

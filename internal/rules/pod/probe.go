@@ -113,12 +113,12 @@ func (k *checker) action(p *report.Path, exec *corev1.ExecAction, get *corev1.HT
 	case get != nil:
 		k.httpGet(p.Child("httpGet"), get)
 	case tcp != nil:
-		k.portRef(p.Child("tcpSocket").Child("port"), tcp.Port)
+		k.PortNumberOrName(p.Child("tcpSocket").Child("port"), tcp.Port)
 	}
 }
 
 func (k *checker) httpGet(p *report.Path, get *corev1.HTTPGetAction) {
-	k.portRef(p.Child("port"), get.Port)
+	k.PortNumberOrName(p.Child("port"), get.Port)
 	report.EmptyOrOneOf(k.Collector, p.Child("scheme"), get.Scheme, corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
 	for i, header := range get.HTTPHeaders {
 		k.HeaderName(p.Child("httpHeaders").OddIndex(report.NoIndex, i), header.Name)

@@ -32,6 +32,17 @@ func meaning(annotation string) profile {
 	return profile{}
 }
 
+// AppArmorProfile returns the field that an annotation stands for, or nil if no valid one can.
+func AppArmorProfile(annotation string) *corev1.AppArmorProfile {
+	switch p := meaning(annotation); {
+	case p.kind != "" && !p.named:
+		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileType(p.kind)}
+	case p.local != "" && p.local == strings.TrimSpace(p.local) && len(p.local) <= maxAppArmorName:
+		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeLocalhost, LocalhostProfile: &p.local}
+	}
+	return nil
+}
+
 func seccompMeaning(annotation string) profile {
 	if annotation == corev1.DeprecatedSeccompProfileDockerDefault {
 		annotation = runtimeProfile

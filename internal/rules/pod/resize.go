@@ -5,16 +5,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
 func (k *checker) resizePolicy(p *report.Path, policies []corev1.ContainerResizePolicy) {
-	seen := map[corev1.ResourceName]bool{}
+	var seen lists.Seen[corev1.ResourceName]
 	for i, policy := range policies {
-		if seen[policy.ResourceName] {
+		if seen.Again(policy.ResourceName) {
 			k.Duplicate(p.Index(i), string(policy.ResourceName), "this resource has a policy already: remove one")
 		}
-		seen[policy.ResourceName] = true
 
 		p := p.OddIndex(report.NoIndex, i)
 		restart := p.OddKey(report.NoField, "restartPolicy")

@@ -62,7 +62,7 @@ func (k *checker) resourceList(p *report.Path, list []entry, of scope) {
 		if isCounted(e.name) && !quantity.Whole(q) {
 			k.Invalid(p, quantity.Text(q), "this resource cannot be split: use a whole number")
 		}
-		if isHugePages(e.name) && !inWholePages(e.name, q) && k.refusesPages(of) {
+		if IsHugePages(e.name) && !inWholePages(e.name, q) && k.refusesPages(of) {
 			k.Invalid(p, quantity.Text(q), `use a multiple of the page size, under a name such as "hugepages-2Mi"`)
 		}
 	}
@@ -105,7 +105,7 @@ func (k *checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
 			if e.name == corev1.ResourceCPU || e.name == corev1.ResourceMemory {
 				return
 			}
-			hugePages = hugePages || isHugePages(e.name)
+			hugePages = hugePages || IsHugePages(e.name)
 		}
 	}
 	if hugePages {

@@ -27,34 +27,35 @@ func (k *checker) resourceName(p *report.Path, name corev1.ResourceName, of scop
 	switch {
 	case !names.IsQualifiedName(text):
 		k.QualifiedName(p, text)
-	case isHugePages(name) && of == ofPod && !k.On(feature.PodHugePages):
+	case IsHugePages(name) && of == ofPod && !k.On(feature.PodHugePages):
 		k.Unsupported(p, text, "on this cluster a pod as a whole can only have cpu and memory")
-	case isHugePages(name) && (of == ofPod || !prefixed):
+	case IsHugePages(name) && (of == ofPod || !prefixed):
 	case of == ofPod && (prefixed || isQuotaName(name)):
 		k.Unsupported(p, text, "a pod as a whole can only have cpu, memory and hugepages-<size>")
 	case !prefixed && name != corev1.ResourceEphemeralStorage:
 		k.Invalid(p, text, `use cpu, memory, ephemeral-storage, hugepages-<size>, or a name under a domain, such as "example.com/gpu"`)
-	case !isNative(name) && !isExtended(name):
+	case !IsNative(name) && !isExtended(name):
 		k.Invalid(p, text, "a quota puts %q in front of this name: do not start with that, and leave room for it", corev1.DefaultResourceRequestsPrefix)
 	}
 }
 
-func isHugePages(name corev1.ResourceName) bool {
+// IsHugePages reports whether a resource is huge pages of some size.
+func IsHugePages(name corev1.ResourceName) bool {
 	return strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 }
 
-// isNative reports whether the name is Kubernetes' own.
-func isNative(name corev1.ResourceName) bool {
+// IsNative reports whether the name is Kubernetes' own.
+func IsNative(name corev1.ResourceName) bool {
 	return !strings.Contains(string(name), "/") || strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
 }
 
 // isExtended reports whether the name is a well-formed one of a third party's.
 func isExtended(name corev1.ResourceName) bool {
 	const quota = corev1.DefaultResourceRequestsPrefix
-	return !isNative(name) && !strings.HasPrefix(string(name), quota) && names.IsQualifiedName(quota+string(name))
+	return !IsNative(name) && !strings.HasPrefix(string(name), quota) && names.IsQualifiedName(quota+string(name))
 }
 
-func canOvercommit(name corev1.ResourceName) bool { return isNative(name) && !isHugePages(name) }
+func canOvercommit(name corev1.ResourceName) bool { return IsNative(name) && !IsHugePages(name) }
 
 // isCounted reports whether the resource comes in whole numbers.
 func isCounted(name corev1.ResourceName) bool {

@@ -36,7 +36,7 @@ func (k *checker) podResources(spec *report.Path) {
 	for i := range k.spec.Containers {
 		limits := k.spec.Containers[i].Resources.Limits
 		for _, name := range slices.Sorted(maps.Keys(limits)) {
-			if podLimit, ok := r.Limits[name]; ok && exceeds(limits[name], podLimit) {
+			if podLimit, ok := r.Limits[name]; ok && Exceeds(limits[name], podLimit) {
 				own, _ := quantity.Stored(limits[name])
 				k.Invalid(spec.OddIndex(report.ContainerUnderPod, i).OddKey(report.LimitUnderPod, string(name)), quantity.Text(own),
 					"use no more than the limit of the whole pod")
@@ -60,7 +60,7 @@ func (k *checker) coversContainers(p *report.Path, r *corev1.ResourceRequirement
 	}
 	limited := peak(k.spec, limitsOf)
 	for _, name := range slices.Sorted(maps.Keys(r.Limits)) {
-		if need, ok := limited[name]; ok && isHugePages(name) {
+		if need, ok := limited[name]; ok && IsHugePages(name) {
 			k.cover(p.Child("limits").Key(string(name)), r.Limits[name], need)
 		}
 	}
@@ -68,13 +68,14 @@ func (k *checker) coversContainers(p *report.Path, r *corev1.ResourceRequirement
 
 // cover requires an amount of the pod's to be at least what its containers need.
 func (k *checker) cover(p *report.Path, own, need resource.Quantity) {
-	if exceeds(need, own) {
+	if Exceeds(need, own) {
 		own, _ = quantity.Stored(own)
 		k.Invalid(p, quantity.Text(own), "use at least %s, which the containers have together", quantity.Text(need))
 	}
 }
 
-func exceeds(a, b resource.Quantity) bool {
+// Exceeds reports whether a is more than b, as the server stores the two.
+func Exceeds(a, b resource.Quantity) bool {
 	a, aOK := quantity.Stored(a)
 	b, bOK := quantity.Stored(b)
 	return aOK && bOK && a.Cmp(b) > 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 const needsPolicy = "restartPolicyRules need a policy to fall back on: give one"
@@ -37,11 +38,12 @@ func (k *checker) sidecarsOnly(p *report.Path, r role, policy *corev1.ContainerR
 	}
 }
 
-const restartAll corev1.ContainerRestartRuleAction = "RestartAllContainers"
+// RestartAll is an action that the floor of k8s.io/api has no constant for.
+const RestartAll corev1.ContainerRestartRuleAction = "RestartAllContainers"
 
 // mayRestartAll reports whether rules may have that action, and a sidecar any rules.
-func (k *checker) mayRestartAll(rules []corev1.ContainerRestartRule) bool {
-	if slices.ContainsFunc(rules, func(rule corev1.ContainerRestartRule) bool { return rule.Action == restartAll }) {
+func (k *checker) mayRestartAll(list []corev1.ContainerRestartRule) bool {
+	if slices.ContainsFunc(list, func(rule corev1.ContainerRestartRule) bool { return rule.Action == RestartAll }) {
 		return k.allows(feature.RestartAllContainersOnContainerExits, restartOfAll)
 	}
 	return k.On(feature.RestartAllContainersOnContainerExits) || k.keeps(restartOfAll)
@@ -49,19 +51,19 @@ func (k *checker) mayRestartAll(rules []corev1.ContainerRestartRule) bool {
 
 func (k *checker) restartRules(p *report.Path, c *corev1.Container) {
 	const maxRules, maxCodes = 20, 255
-	rules := c.RestartPolicyRules
+	list := c.RestartPolicyRules
 	if c.RestartPolicy == nil {
 		k.Required(p.Child("restartPolicy"), needsPolicy)
 	}
 	report.NilOrOneOf(k.Collector, p.Child("restartPolicy"), c.RestartPolicy,
 		corev1.ContainerRestartPolicyAlways, corev1.ContainerRestartPolicyOnFailure, corev1.ContainerRestartPolicyNever)
-	k.restartListLimit(p.Child("restartPolicyRules"), len(rules), maxRules)
+	k.restartListLimit(p.Child("restartPolicyRules"), len(list), maxRules)
 
-	actions := []corev1.ContainerRestartRuleAction{corev1.ContainerRestartRuleActionRestart, restartAll}
-	if !k.mayRestartAll(rules) {
+	actions := []corev1.ContainerRestartRuleAction{corev1.ContainerRestartRuleActionRestart, RestartAll}
+	if !k.mayRestartAll(list) {
 		actions = actions[:1]
 	}
-	for i, rule := range rules {
+	for i, rule := range list {
 		p := p.Child("restartPolicyRules").Index(i)
 		report.OneOf(k.Collector, p.Child("action"), rule.Action, actions...)
 		if rule.ExitCodes == nil {
@@ -75,11 +77,9 @@ func (k *checker) restartRules(p *report.Path, c *corev1.Container) {
 }
 
 func (k *checker) restartListLimit(p *report.Path, count, limit int) {
-	switch {
-	case count <= limit:
-	case k.On(feature.RestartRulesTooMany):
-		k.Error(field.ErrorTypeTooMany, p, count, "keep at most %d entries", limit)
-	default:
-		k.TooMany(p, count, limit)
+	if k.On(feature.RestartRulesTooMany) {
+		rules.AtMost(k.Collector, p, count, limit)
+	} else if count > limit {
+		k.Error(field.ErrorTypeTooLong, p, "", "has %d entries: keep at most %d", count, limit)
 	}
 }

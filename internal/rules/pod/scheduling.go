@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
@@ -32,13 +33,12 @@ func (k *checker) scheduling(p *report.Path) {
 }
 
 func (k *checker) schedulingGates(p *report.Path, gates []corev1.PodSchedulingGate) {
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i, gate := range gates {
 		k.QualifiedName(p.Index(i), gate.Name)
-		if seen[gate.Name] {
+		if seen.Again(gate.Name) {
 			k.Duplicate(p.Index(i), gate.Name, "this gate is listed already: remove one")
 		}
-		seen[gate.Name] = true
 	}
 }
 

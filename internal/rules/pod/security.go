@@ -85,8 +85,9 @@ func (k *checker) seccomp(p *report.Path, profile *corev1.SeccompProfile) {
 	}
 }
 
+const maxAppArmorName = 4095
+
 func (k *checker) appArmor(p *report.Path, profile *corev1.AppArmorProfile) {
-	const maxName = 4095
 	if profile == nil {
 		return
 	}
@@ -101,8 +102,8 @@ func (k *checker) appArmor(p *report.Path, profile *corev1.AppArmorProfile) {
 	if strings.TrimSpace(name) != name {
 		k.Invalid(p, name, "remove the white space around the name")
 	}
-	if len(name) > maxName {
-		k.TooLong(p, len(name), maxName)
+	if len(name) > maxAppArmorName {
+		k.TooLong(p, len(name), maxAppArmorName)
 	}
 }
 

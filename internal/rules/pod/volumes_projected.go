@@ -21,7 +21,7 @@ const (
 func (k *checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource) {
 	k.fileDefaults(p, volume.DefaultMode)
 
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i := range volume.Sources {
 		source := &volume.Sources[i]
 		k.projection(p.Child("sources").Index(i), source)
@@ -37,10 +37,9 @@ func (k *checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource
 			if file.path == "" || file.origin == tokenOrigin {
 				continue
 			}
-			if seen[file.path] {
+			if seen.Again(file.path) {
 				k.Invalid(p.OddIndex(report.ProjectedSource, i), file.path, "another source writes this file: use another path")
 			}
-			seen[file.path] = true
 		}
 	}
 }

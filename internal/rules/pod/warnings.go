@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -76,13 +77,12 @@ func anyKey(annotations map[string]string, matches func(string) bool) bool {
 }
 
 func warnHosts(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {
-	seen := map[string]bool{}
+	var seen lists.Seen[string]
 	for i, alias := range spec.HostAliases {
 		p := p.Child("hostAliases").Index(i).Child("ip")
-		if seen[alias.IP] {
+		if seen.Again(alias.IP) {
 			c.Warn(report.RepeatedHostAlias, p, "%q is listed already: put its host names in one entry", alias.IP)
 		}
-		seen[alias.IP] = true
 		c.WarnIPSpelling(p, alias.IP)
 	}
 	if spec.DNSConfig != nil {

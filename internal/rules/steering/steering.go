@@ -5,8 +5,6 @@ package steering
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // Settings are those fields. An empty one stands for its default.
@@ -83,17 +82,7 @@ func maxUnavailable(c *report.Collector, p *report.Path, value intstr.IntOrStrin
 		}
 		return
 	}
-	if percent, ok := Percent(value); !ok || percent < 1 || percent > 100 {
+	if percent, ok := rules.Percent(value); !ok || percent < 1 || percent > 100 {
 		c.Invalid(p, value.StrVal, `use a percentage from "1%%" to "100%%", or a number without quotes`)
 	}
-}
-
-// Percent returns the number in a value such as "25%", and whether it is one.
-func Percent(value intstr.IntOrString) (int64, bool) {
-	digits, isPercent := strings.CutSuffix(value.StrVal, "%")
-	if value.Type != intstr.String || !isPercent {
-		return 0, false
-	}
-	percent, err := strconv.ParseUint(digits, 10, 8)
-	return int64(percent), err == nil
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"iter"
 	"math"
+	"os"
 	"testing"
 )
 
@@ -83,4 +84,15 @@ func Decode[Object any](tb testing.TB, data []byte) *Object {
 		tb.Fatal(err)
 	}
 	return object
+}
+
+// PublicManifests returns the folder that KUBERULES_MANIFESTS names, or skips the test.
+// Those files are other people's, and so not in the project: docs/recordings.md has the layout.
+func PublicManifests(tb testing.TB) string {
+	tb.Helper()
+	dir := os.Getenv("KUBERULES_MANIFESTS")
+	if dir == "" {
+		tb.Skip("KUBERULES_MANIFESTS is not set")
+	}
+	return dir
 }

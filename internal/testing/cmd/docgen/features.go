@@ -52,7 +52,7 @@ func namedFeatures() (map[string]bool, error) {
 // changeRows has the changes without a gate that fall between two supported releases,
 // in the words of their comments.
 func changeRows() ([][]string, error) {
-	declared, err := constants.In("internal/feature/changes*.go")
+	declared, err := constants.In("internal/feature/changes.go")
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Rulegen lists the warning rules that the files rules*.go of package report declare.
+// Rulegen lists the warning rules that rules.go of package report declares.
 //
 //	rulegen zz_generated.rules.go
 package main
@@ -17,7 +17,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: rulegen GO")
 	}
-	declared, err := constants.In("rules*.go")
+	declared, err := constants.In("rules.go")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,0 +1,42 @@
+package bundle_test
+
+import (
+	"bytes"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kuberules/kuberules/bundle"
+	"github.com/kuberules/kuberules/cluster"
+	"github.com/kuberules/kuberules/internal/testing/recorded"
+)
+
+// FuzzCheck takes any text as an install, and any other as the one before it, on any two
+// releases. Nothing may panic, and the counts must agree with the findings.
+func FuzzCheck(f *testing.F) {
+	for _, file := range recorded.ReleaseFiles(f) {
+		var previous []byte
+		count := 0
+		for sent := range recorded.Sent(f, file) {
+			if count++; count%20 == 0 && len(sent) < 4000 {
+				f.Add([]byte(sent), previous, uint8(count/20))
+			}
+			previous = sent
+		}
+	}
+	f.Add([]byte(web()+service("web", "app: web", "targetPort: http")+ingress("web", "number: 80")+budget("")), []byte(set("db", "data", "1Gi", "")), uint8(0))
+
+	releases := cluster.Releases()
+	f.Fuzz(func(t *testing.T, install, before []byte, choice uint8) {
+		checker := bundle.Checker{
+			Cluster: releases[int(choice)%len(releases)], FromCluster: &releases[int(choice)/len(releases)%len(releases)],
+			From:   []bundle.Input{bundle.Stream("old", bytes.NewReader(before))},
+			Strict: choice%2 == 0,
+			Stored: func(*unstructured.Unstructured) {},
+		}
+		report := check(t, checker, bundle.Stream("new", bytes.NewReader(install)))
+		if failed := report.Refused+report.Unreadable > 0; failed != (report.Count(bundle.Error) > 0) {
+			t.Errorf("%d refused and %d unreadable, with the findings %q", report.Refused, report.Unreadable, report.Findings)
+		}
+	})
+}
