@@ -124,6 +124,8 @@ func TestSelectors(t *testing.T) {
 		{"a custom workload", web() + service("s", "app: other", "targetPort: any") +
 			object("argoproj.io/v1alpha1", "Rollout", "r", "spec: {template: {metadata: {labels: {app: other}}, spec: {containers: []}}}"), ""},
 		{"a budget", front + budget("matchLabels: {app: other}"), "selects-nothing PodDisruptionBudget/pdb spec.selector"},
+		{"a second Service adds a word", web() + service("web", "app: web", "") + service("metrics", "app: web-metrics", ""), "selects-nothing Service/metrics spec.selector"},
+		{"a DaemonSet cannot be scaled", autoscaler("apps/v1", "DaemonSet", "web"), "scale-target-missing HorizontalPodAutoscaler/hpa spec.scaleTargetRef.kind: no replicas"},
 		{"by an expression", web() + budget("matchExpressions: [{key: app, operator: In, values: [a, web]}]"), ""},
 		{"that fails", web() + budget("matchExpressions: [{key: app, operator: NotIn, values: [web]}]"), `selects-nothing PodDisruptionBudget/pdb spec.selector: about "app"`},
 		{"an autoscaler", web() + autoscaler("apps/v1", "Deployment", "web"), ""},

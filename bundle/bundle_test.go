@@ -60,6 +60,9 @@ func TestRealCharts(t *testing.T) {
 
 func TestDocumentsThatAreNoGoodObjects(t *testing.T) {
 	type counts struct{ Judged, Refused, Unreadable int }
+	const storedJob = `spec: {selector: {matchLabels: {batch.kubernetes.io/controller-uid: u}}, template: {
+  metadata: {labels: {batch.kubernetes.io/controller-uid: u, batch.kubernetes.io/job-name: a, controller-uid: u, job-name: a}},
+  spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}`
 	for _, test := range []struct {
 		reason, input string
 		counts        counts
@@ -74,6 +77,9 @@ func TestDocumentsThatAreNoGoodObjects(t *testing.T) {
 		{"a value of the wrong type", core("ConfigMap", "a", "data: {a: 1}"), counts{1, 1, 0}, []string{"refused ConfigMap/a data[a]"}},
 		{"an annotation that the server cannot decode", object("apps/v1", "DaemonSet", "a, annotations: {deprecated.daemonset.template.generation: one}", ""),
 			counts{1, 1, 0}, []string{"refused DaemonSet/a metadata.annotations[deprecated.daemonset.template.generation]"}},
+		{"a key is blamed where it is written", core("Secret", "a", "stringData: {'a b': c}"), counts{1, 1, 0}, []string{"refused Secret/a stringData[a b]"}},
+		{"two objects run together", core("ConfigMap", "a", "kind: ConfigMap"), counts{1, 1, 0}, []string{"unknown-field ConfigMap/a kind: ---"}},
+		{"a Job read from a cluster has its generated selector", object("batch/v1", "Job", "a, uid: u", storedJob), counts{1, 0, 0}, nil},
 		{"a version that is gone", object("batch/v1beta1", "CronJob", "a", ""), counts{1, 1, 0}, []string{"not-served CronJob/a apiVersion: batch/v1"}},
 		{"a misspelt kind", core("ConfigMpa", "a", ""), counts{1, 1, 0}, []string{"unknown-kind ConfigMpa/a kind: ConfigMap"}},
 		{"which others may still name", core("ConfigMpa", "a", "") + core("ConfigMap", "b", "") + withEnv("configMapKeyRef: {name: a, key: k}"),
@@ -111,6 +117,22 @@ func TestGoValues(t *testing.T) {
 	}
 }
 
+func TestATypedListIsOpened(t *testing.T) {
+	list := &corev1.ConfigMapList{Items: []corev1.ConfigMap{{ObjectMeta: metav1.ObjectMeta{Name: "Upper"}}}}
+	wantFindings(t, "its item", check(t, bundle.Checker{}, bundle.Objects(list)).Findings, "refused ConfigMap/Upper metadata.name")
+}
+
+func TestOtherToolsFilesInADirectory(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "tools.yaml"), []byte("{apiVersion: v1, kind: Config}\n---\n{apiVersion: 1, datasources: []}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want := bundle.Report{NotJudged: map[string]int{"Config": 1}, PassedOver: map[string]int{"no kind": 1}}
+	if diff := cmp.Diff(want, check(t, bundle.Checker{}, bundle.Files(dir))); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestFindingsAreCappedAndCounted(t *testing.T) {
 	const ports = 1500
 	got := check(t, bundle.Checker{}, text(workload{container: "env: [" + strings.Repeat("{},", ports) + "]"}.String())).Findings
@@ -133,6 +155,9 @@ func TestSecretsAreNotShown(t *testing.T) {
 		secret("stringData: {a: hunter2"),
 		secret("immutable: true, stringData: {a: hunter2}"),
 		secret("type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: hunter2}"),
+		"kind: Secret\napiVersion: v1\nmetadata: {name: s}\nstringData:\n  a: |\n---\n    password: hunter2\n",
+		"kind: Secret\napiVersion: v1\nmetadata: {name: s}\n---\nhunter2\n",
+		"{apiVersion: v1, metadata: {name: s}, stringData: {a: hunter2}}",
 		core("Secert", "s", "stringData: {a: hunter2}"),
 		"{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}}",
 	} {

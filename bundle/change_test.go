@@ -22,6 +22,12 @@ func TestChanges(t *testing.T) {
 	readBack := func(yaml string) string {
 		return strings.Replace(yaml, "metadata: {", "metadata: {uid: u, resourceVersion: '7', ", 1)
 	}
+	annotated := func(yaml, annotation string) string {
+		return strings.Replace(yaml, "metadata: {", "metadata: {annotations: {"+annotation+"}, ", 1)
+	}
+	const applied = `kubectl.kubernetes.io/last-applied-configuration: '{"apiVersion":"v1","kind":"Service","metadata":{"name":"s"},"spec":{"ports":[{"port":80}]}}'`
+	otherPort := strings.Replace(plain(""), "80", "81", 1)
+	user := withEnv("configMapKeyRef: {name: c, key: k}")
 	twice := func(labels string) string {
 		return workload{labels: labels, container: "env: [{name: A, value: a}, {name: A, value: b}]"}.String()
 	}
@@ -39,6 +45,14 @@ func TestChanges(t *testing.T) {
 		{"an installed claim is bound, and can grow", claim("1Gi", ""), claim("2Gi", ""), nil},
 		{"but not shrink", claim("2Gi", ""), claim("1Gi", ""), []string{"update-refused PersistentVolumeClaim/data spec.resources.requests[storage]"}},
 		{"what a cluster has filled in stays", readBack(claim("1Gi", "volumeName: pv-1, storageClassName: fast")), claim("1Gi", ""), nil},
+		{"without owners, the new file replaces it", readBack(plain("clusterIP: 10.96.0.9")), otherPort, nil},
+		{"kubectl's annotation says what was applied", annotated(readBack(plain("clusterIP: 10.96.0.9")), applied), otherPort, nil},
+		{"a default stays in the way", web(), workload{spec: "strategy: {type: Recreate}"}.String(), []string{"update-refused Deployment/web spec.strategy.rollingUpdate: merge patch"}},
+		{"a hook is made anew", annotated(job("i:1", ""), "helm.sh/hook: pre-upgrade"), annotated(job("i:2", ""), "helm.sh/hook: pre-upgrade"), nil},
+		{"what Helm keeps is not removed", annotated(claim("1Gi", ""), "helm.sh/resource-policy: keep"), web(), nil},
+		{"what is removed may be in use", user + core("ConfigMap", "c", "data: {k: v}"), user, []string{
+			"configmap-missing Deployment/web spec.template.spec.containers[0].env[0].valueFrom.configMapKeyRef.name: removes it", "removed ConfigMap/c metadata.name",
+		}},
 		{"an installed Service has an address", plain(""), plain("clusterIP: None"), []string{"update-refused Service/s spec.clusterIPs[0]: an allocated address"}},
 		{"which a file may then name", plain(""), plain("clusterIP: 10.96.0.9"), nil},
 		{"a claim template", set("db", "data", "1Gi", ""), set("db", "data", "2Gi", ""),

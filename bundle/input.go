@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kuberules/kuberules/internal/kinds"
@@ -36,9 +37,9 @@ func Files(paths ...string) Input { return Input{paths: slices.Clone(paths)} }
 // Stream stands for the manifests in r, which a check uses up. Findings have name as their file.
 func Stream(name string, r io.Reader) Input { return Input{stream: &file{name: name}, reader: r} }
 
-// Objects stands for Go values, typed or unstructured, which are not changed. Those of a
-// kind that package admission does not take need their apiVersion and kind, if others
-// are to find them.
+// Objects stands for Go values or their lists, typed or unstructured, which are not changed.
+// Those of a kind that package admission does not take need their apiVersion and kind,
+// if others are to find them.
 func Objects(objects ...runtime.Object) Input { return Input{objects: slices.Clone(objects)} }
 
 // file is where some documents come from.
@@ -127,6 +128,10 @@ func (o *opener) openValues(objects []runtime.Object, yield yieldFile) bool {
 	for i, obj := range objects {
 		text, err := marshal(obj)
 		switch {
+		case errors.Is(err, errUntyped) && meta.IsListType(obj):
+			if items, _ := meta.ExtractList(obj); !o.openValues(items, yield) { // it is a list
+				return false
+			}
 		case errors.Is(err, errUntyped):
 			o.untyped[reflect.Indirect(reflect.ValueOf(obj)).Type().Name()]++
 		case err != nil:

@@ -44,7 +44,7 @@ const (
 	unreadable
 )
 
-const helmHook = "helm.sh/hook"
+const helmHook, helmPolicy = "helm.sh/hook", "helm.sh/resource-policy"
 
 // judge is called for many documents at once, and must not change r.
 func (r *run) judge(f *file, doc *read.Document) *verdict {
@@ -107,7 +107,8 @@ func (r *run) judgeUndecoded(s subject, doc *read.Document) (outcome, []Finding)
 	fail := func(o outcome, rule string) (outcome, []Finding) {
 		return o, []Finding{s.finding(remark{severity: Error, rule: rule, field: doc.Err.Field, message: doc.Err.Err.Error(), at: doc.Err.Position})}
 	}
-	state := doc.Standing.State
+	// What was found in a directory, and has no name, need not be a manifest.
+	state, stray := doc.Standing.State, s.file.within != "" && doc.Name == ""
 	switch {
 	case s.file.err != nil:
 		return unreadable, []Finding{s.finding(remark{severity: Error, rule: ruleUnreadable, message: s.file.err.Error()})}
@@ -115,9 +116,11 @@ func (r *run) judgeUndecoded(s subject, doc *read.Document) (outcome, []Finding)
 		return refused, []Finding{s.finding(remark{severity: Error, rule: ruleOptionalAPI, field: doc.Standing.Field, message: doc.Standing.Message})}
 	case doc.Err == nil:
 		return otherKind, nil
-	case s.file.within != "" && doc.Name == "" && errors.Is(doc.Err, decode.ErrNoKind):
-		return noObject, nil // What was found, and not named, need not be a manifest.
+	case stray && (errors.Is(doc.Err, decode.ErrNoKind) || doc.Kind == "" && doc.Err.Field == "apiVersion"):
+		return noObject, nil
 	case r.CoreOnly:
+	case stray && state == kinds.StateNotServed && doc.Standing.Use == (metav1.TypeMeta{}):
+		return otherKind, nil // such as a kubeconfig
 	case state == kinds.StateNotServed:
 		return fail(refused, ruleNotServed)
 	case state == kinds.StateMisspelt:
@@ -132,6 +135,9 @@ func (r *run) judgeUndecoded(s subject, doc *read.Document) (outcome, []Finding)
 func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
 	opts, obj := r.opts, doc.Object
 	opts.Namespace = id.Namespace
+	if obj.Typed.GetUID() != "" {
+		obj.Kind.Rules.Anonymize(obj.Typed) // it was read from a cluster
+	}
 	var serverPaths field.ErrorList
 	if r.CoreOnly {
 		asServer := opts
@@ -142,9 +148,12 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
 	isStored := len(answer.Errors) == 0
 
 	remarks := errorRemarks(answer.Errors, serverPaths)
-	remarks = r.judgeChange(id, v.file, doc, remarks)
+	if v.hook == "" { // Helm makes a hook anew each time.
+		remarks = r.judgeChange(id, v.file, doc, remarks)
+	}
 	remarks = append(remarks, r.warningRemarks(obj.Kind, answer)...)
 	remarks = append(remarks, r.judgeMove(id, doc)...)
+	unfold(remarks, obj.Kind.Rules.Folded, doc)
 	if slices.ContainsFunc(remarks, func(r remark) bool { return r.severity == Error }) {
 		v.outcome = refused
 	} else if r.Stored != nil && isStored {
@@ -154,6 +163,16 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *read.Document) {
 	v.object = install.Describe(id, obj)
 	if v.outcome == refused {
 		v.object.Refused()
+	}
+}
+
+// unfold moves each remark about an entry of a map to the shorthand in which doc gives that entry.
+func unfold(remarks []remark, folded map[string]string, doc *read.Document) {
+	for i, r := range remarks {
+		into, key, _ := strings.Cut(strings.TrimSuffix(r.field, "]"), "[")
+		if shorthand := folded[into]; shorthand != "" && rawjson.Of(doc.JSON()).Get(shorthand).Get(key).Type() == rawjson.String {
+			remarks[i].field = shorthand + "[" + key + "]"
+		}
 	}
 }
 

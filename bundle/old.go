@@ -27,6 +27,8 @@ type oldObject struct {
 	subject
 	id  install.ID
 	doc *read.Document
+	// kept is set if Helm leaves the object in the cluster when the install drops it.
+	kept bool
 	// failure is set for a document that cannot be read.
 	failure []Finding
 }
@@ -52,10 +54,11 @@ func (r *run) readOld() {
 func (r *run) keepOld(f *file, doc *read.Document) *oldObject {
 	id := r.idOf(doc)
 	old := &oldObject{subject: subjectOf(f, id, doc), id: id, doc: doc}
-	if doc.Object.Kind == nil {
-		if outcome, findings := r.judgeUndecoded(old.subject, doc); outcome == unreadable {
-			old.failure = findings
-		}
+	if doc.Object.Kind != nil {
+		annotations := doc.Object.Typed.GetAnnotations()
+		old.kept = annotations[helmHook] != "" || annotations[helmPolicy] == "keep"
+	} else if outcome, findings := r.judgeUndecoded(old.subject, doc); outcome == unreadable {
+		old.failure = findings
 	}
 	doc.Object = kinds.Object{}
 	return old
@@ -74,6 +77,11 @@ func (o *oldInstall) predecessor(id install.ID, f *file) *oldObject {
 	return all[len(all)-1]
 }
 
+// goes reports whether an object leaves the cluster if the new install lacks it.
+func (o *oldInstall) goes(id install.ID) bool {
+	return slices.ContainsFunc(o.byID[id], func(old *oldObject) bool { return !old.kept })
+}
+
 // reportRemoved reports the old objects that the new install lacks. It says nothing if
 // they may be in a file that could not be read.
 func (r *run) reportRemoved() {
@@ -85,7 +93,7 @@ func (r *run) reportRemoved() {
 		seen.Insert(o.ID)
 	}
 	for _, old := range r.old.objects {
-		if seen.Has(old.id) {
+		if seen.Has(old.id) || old.kept {
 			continue
 		}
 		seen.Insert(old.id)

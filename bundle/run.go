@@ -128,7 +128,7 @@ func (r *run) checkDuplicate(v *verdict) {
 }
 
 func (r *run) compareObjects() {
-	check, opts := install.Check, install.Options{Cluster: r.Cluster, Strict: r.Strict}
+	check, opts := install.Check, install.Options{Cluster: r.Cluster, Strict: r.Strict, Removed: r.old.goes}
 	if r.CoreOnly {
 		check, opts.Strict = install.CheckFlowSchemas, true
 	}

@@ -21,8 +21,8 @@ type settings struct {
 	format         string
 	print, version bool
 
-	release, gates, fromRelease string
-	from                        []string
+	release, fromRelease string
+	gates, from          []string
 }
 
 func (s *settings) flags() *flag.FlagSet {
@@ -30,7 +30,7 @@ func (s *settings) flags() *flag.FlagSet {
 	flags := flag.NewFlagSet("kuberules", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&s.release, "release", releases[len(releases)-1].String(), "the cluster's `version`, from "+releases[0].String())
-	flags.StringVar(&s.gates, "gates", "", "its feature `gates`, as in A=true,B=false")
+	flags.Func("gates", "its feature `gates`, as in A=true,B=false; may be repeated", appendTo(&s.gates))
 	flags.Func("from", "the `file` or directory of the install that this one replaces; may be repeated", appendTo(&s.from))
 	flags.StringVar(&s.fromRelease, "from-release", "", "the `version` that the cluster is upgraded from")
 	flags.StringVar(&s.format, "format", formatText, "the `format` of findings: text, json or github")
@@ -115,7 +115,7 @@ func (s *settings) parseClusters() (err error) {
 	if s.Cluster, err = cluster.Parse(s.release); err != nil {
 		return fmt.Errorf("-release: %w", err)
 	}
-	if s.Cluster, err = s.Cluster.WithGates(s.gates); err != nil {
+	if s.Cluster, err = s.Cluster.WithGates(strings.Join(s.gates, ",")); err != nil {
 		return fmt.Errorf("-gates: %w", err)
 	}
 	if s.fromRelease == "" {

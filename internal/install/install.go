@@ -27,6 +27,8 @@ type Options struct {
 	// Strict takes the install for all that the cluster holds beside its built-in
 	// objects. Without it, something absent is reported only on evidence of a mistake.
 	Strict bool
+	// Removed, if set, reports whether the install before this one had an object that this one lacks.
+	Removed func(ID) bool
 }
 
 // Check returns what does not fit together, in the order of the objects. Several may

@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/spelling"
 )
 
@@ -20,6 +22,8 @@ func (c *checker) checkReferences(o *Object) {
 		r := &o.references[i]
 		switch found := c.names.byID[r.to]; {
 		case r.optional:
+		case r.need == needScaleTarget && cannotScale(r.to.GroupKind):
+			c.warn(o, ScaleTargetMissing, sibling(r, "kind"), "a %s has no replicas to scale: name a Deployment or a StatefulSet", r.to.Kind)
 		case len(found) > 0:
 			c.checkPart(o, r, found)
 		case !reported.Has(r.to) && !isSystemRole(r.to) && !c.claims.makes(r.to):
@@ -27,6 +31,11 @@ func (c *checker) checkReferences(o *Object) {
 			c.reportAbsent(o, r)
 		}
 	}
+}
+
+// cannotScale is false for a kind outside the table, which may have a scale of its own.
+func cannotScale(kind schema.GroupKind) bool {
+	return slices.ContainsFunc(kinds.All(), func(k *kinds.Kind) bool { return k.GroupKind() == kind && !k.Is(kinds.Scalable) })
 }
 
 func (c *checker) checkPart(o *Object, r *reference, found []*Object) {
@@ -50,6 +59,9 @@ func (c *checker) reportAbsent(o *Object, r *reference) {
 // evidence says what in the install suggests that r is a mistake, the surest sign
 // first, and which field to change. The text is empty if there is no sign.
 func (c *checker) evidence(o *Object, r *reference) (field, text string) {
+	if c.Removed != nil && c.Removed(r.to) {
+		return r.field, "the install before had it, and this one removes it"
+	}
 	if other := c.lookalike(o, r); other != nil {
 		if other.Kind == r.to.Kind {
 			return sibling(r, "apiVersion"), fmt.Sprintf("it is in the API group %q, not in %.253q", other.Group, r.to.Group)

@@ -96,17 +96,22 @@ func (c *checker) nearlySelected(o *Object, selector *metav1.LabelSelector) (nea
 	return near
 }
 
-// misspelt reports whether one of the wanted labels is a slip away from one that is there.
+// misspelt reports whether one of the wanted labels is a slip away from one that is there, or has a word more.
 func misspelt(wanted, labels map[string]string) bool {
 	for key, value := range wanted {
 		for otherKey, other := range labels {
 			_, nearKey := spelling.Nearest(key, []string{otherKey})
-			if _, nearValue := spelling.Nearest(value, []string{other}); nearKey && nearValue {
+			if _, nearValue := spelling.Nearest(value, []string{other}); nearKey && (nearValue || extends(value, other)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// extends reports whether name is base with a word before or after it, as "web-metrics" is of "web".
+func extends(name, base string) bool {
+	return base != "" && (strings.HasPrefix(name, base+"-") || strings.HasSuffix(name, "-"+base))
 }
 
 func countUnmet(selector *metav1.LabelSelector, labels map[string]string) (count int) {

@@ -22,6 +22,8 @@ type content struct {
 	// For a part of a large list:
 	listKind, template string
 
+	// whole is that of the piece.
+	whole        []byte
 	secrecy      sync.Once
 	confidential bool
 }

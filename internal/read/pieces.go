@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"iter"
@@ -24,6 +25,8 @@ type piece struct {
 	// listType and template are those of the large list that the chunk is a part of.
 	listType metav1.TypeMeta
 	template string
+	// whole is, for a chunk that names no kind, the last one that did: a stray --- may have parted them.
+	whole []byte
 }
 
 // pieces yields those of a file. As in kubectl, a byte that is not UTF-8 becomes U+FFFD.
@@ -34,13 +37,16 @@ func pieces(r io.Reader) iter.Seq[piece] {
 			return
 		}
 		var list largeList
+		var lastWithKind []byte
 		for chunk, err := range split.Chunks(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))) {
 			var more bool
 			switch {
 			case err != nil:
 				more = list.release(yield) && yield(failedPiece(err))
+			case chunk.Part == split.Whole && bytes.Contains(chunk.Text, []byte("kind")):
+				lastWithKind, more = chunk.Text, yield(piece{chunk: chunk})
 			case chunk.Part == split.Whole:
-				more = yield(piece{chunk: chunk})
+				more = yield(piece{chunk: chunk, whole: lastWithKind})
 			default:
 				more = list.add(chunk, yield)
 			}
@@ -59,7 +65,7 @@ func (p piece) documents(opts *options.Set, yield func(*Document) bool) bool {
 		p.parsed = parse(p.chunk, asKubectl, nil)
 	}
 	for _, c := range p.parsed {
-		c.listKind, c.template = p.listType.Kind, p.template
+		c.listKind, c.template, c.whole = p.listType.Kind, p.template, p.whole
 		if !p.open(opener{c, opts, yield}) {
 			return false
 		}

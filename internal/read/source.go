@@ -90,13 +90,19 @@ func (s *Source) discreet(err *Error) *Error {
 func (s *Source) confidential() bool {
 	c := s.content
 	c.secrecy.Do(func() {
-		c.confidential = isConfidential(c.listKind)
-		for rest := range bytes.SplitSeq(c.text.Bytes, []byte("ind")) { // of "kind" or "Kind"
-			word := bytes.TrimLeft(rest, "\"': \t\r\n")
-			c.confidential = c.confidential || isConfidential(string(word[:min(len(word), 16)]))
-		}
+		c.confidential = isConfidential(c.listKind) || namesConfidential(c.text.Bytes) || namesConfidential(c.whole)
 	})
 	return c.confidential || isConfidential(s.kind)
+}
+
+// namesConfidential reports whether text gives such a kind, or has a field that only those have.
+func namesConfidential(text []byte) bool {
+	for rest := range bytes.SplitSeq(text, []byte("ind")) { // of "kind" or "Kind"
+		if word := bytes.TrimLeft(rest, "\"': \t\r\n"); isConfidential(string(word[:min(len(word), 16)])) {
+			return true
+		}
+	}
+	return bytes.Contains(text, []byte("stringData"))
 }
 
 // isConfidential reports whether text begins with a confidential kind or its list, however misspelt.

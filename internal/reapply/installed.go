@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -17,6 +18,7 @@ import (
 // installed returns what a cluster holds some time after old was applied to it.
 func installed(old *unstructured.Unstructured, next kinds.Object, opts options.Set) (kinds.Object, error) {
 	if old.GetUID() != "" || old.GetResourceVersion() != "" {
+		restoreApplier(old, opts)
 		return request.Copy(old, &opts)
 	}
 	stored, _, err := apply(old, nil, defaultManager, opts)
@@ -30,6 +32,17 @@ func installed(old *unstructured.Unstructured, next kinds.Object, opts options.S
 		stored.Kind.Rules.Settle(stored.Typed, next.Typed)
 	}
 	return stored, nil
+}
+
+// restoreApplier lets the default manager own what kubectl's annotation says was applied last.
+func restoreApplier(old *unstructured.Unstructured, opts options.Set) {
+	var config unstructured.Unstructured
+	if _, known := applierOf(old); known || config.UnmarshalJSON([]byte(old.GetAnnotations()[corev1.LastAppliedConfigAnnotation])) != nil {
+		return
+	}
+	if first, _, err := apply(&config, nil, defaultManager, opts); err == nil {
+		old.SetManagedFields(first.Typed.GetManagedFields())
+	}
 }
 
 func create(obj *unstructured.Unstructured, opts options.Set) (kinds.Object, error) {

@@ -5,7 +5,7 @@ package reapply
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,7 +52,11 @@ func Run(next, old *unstructured.Unstructured, before, after options.Set) (Resul
 		return Result{}, err
 	}
 
-	applied, answer, err := apply(next, live, managerOf(live), after)
+	manager, known := applierOf(live)
+	if !known {
+		return replace(next, live, explain(sent, live, false, after), after)
+	}
+	applied, answer, err := apply(next, live, manager, after)
 	if err == nil {
 		sent = applied
 	}
@@ -61,7 +65,21 @@ func Run(next, old *unstructured.Unstructured, before, after options.Set) (Resul
 		// A server-side apply cannot take this object, but kubectl and Helm have other ways to send it.
 		return replace(next, live, result.Result, after)
 	}
+	explainLeftovers(result.Errors, next, live)
 	return result, nil
+}
+
+// explainLeftovers says so where the field at fault is one that only the cluster's object has.
+func explainLeftovers(errs field.ErrorList, next, live *unstructured.Unstructured) {
+	for _, err := range errs {
+		has := func(obj *unstructured.Unstructured) bool {
+			_, found, _ := unstructured.NestedFieldNoCopy(obj.Object, strings.Split(err.Field, ".")...)
+			return found
+		}
+		if strings.HasSuffix(err.Field, ".rollingUpdate") && has(live) && !has(next) {
+			err.Detail += "; it is a default of the old object, which an apply keeps: first set it to null with a merge patch"
+		}
+	}
 }
 
 func stripServerFields(obj *unstructured.Unstructured) {
@@ -72,16 +90,14 @@ func stripServerFields(obj *unstructured.Unstructured) {
 
 const defaultManager = "kubectl"
 
-// managerOf returns whoever has applied live, so that what the new file drops goes away.
-func managerOf(live metav1.Object) string {
-	entries := live.GetManagedFields()
-	i := slices.IndexFunc(entries, func(e metav1.ManagedFieldsEntry) bool {
-		return e.Operation == metav1.ManagedFieldsOperationApply && e.Subresource == ""
-	})
-	if i < 0 {
-		return defaultManager
+// applierOf returns whoever has applied live. Without one, an apply would remove nothing that the new file drops.
+func applierOf(live metav1.Object) (manager string, known bool) {
+	for _, e := range live.GetManagedFields() {
+		if e.Operation == metav1.ManagedFieldsOperationApply && e.Subresource == "" {
+			return e.Manager, true
+		}
 	}
-	return entries[i].Manager
+	return "", false
 }
 
 func apply(config *unstructured.Unstructured, live runtime.Object, manager string, opts options.Set) (kinds.Object, request.Answer, error) {

@@ -67,6 +67,8 @@ type Kind[P any] struct {
 	Derived func(obj P) bool
 	// Confidential names the top-level fields whose values no text may show.
 	Confidential []string
+	// Folded names, for a top-level map, the shorthand whose entries Default moves into it.
+	Folded map[string]string
 	// Pods returns the pods that obj stands for. It is nil for a kind that has none.
 	Pods func(obj P) Pods
 

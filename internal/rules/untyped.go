@@ -48,6 +48,7 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		NewGeneration: func(obj, old Object) bool { return k.NewGeneration != nil && k.NewGeneration(obj.(P), old.(P)) },
 		AsSent:        k.AsSent,
 		Derived:       func(obj Object) bool { return k.Derived != nil && k.Derived(obj.(P)) },
+		Folded:        k.Folded,
 		Counter:       k.Counter,
 		Confidential:  k.Confidential,
 		Inherit: func(desired, live Object) {

@@ -25,6 +25,7 @@ func Secret() rules.Kind[*corev1.Secret] {
 		Warn:         warnSecret,
 		Store:        func(_ *report.Collector, s, _ *corev1.Secret) { storeBytes(s.Data) },
 		Confidential: []string{"data", "stringData"},
+		Folded:       map[string]string{"data": "stringData"},
 		Inherit:      inheritToken,
 	}
 }
