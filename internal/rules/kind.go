@@ -86,9 +86,11 @@ type Kind[P any] struct {
 	RollsOnUpgrade func(from, to *report.Collector, stored, read P) bool
 }
 
-// StandInV4 and StandInV6 are what Settle gives for an allocated address. They are reserved
-// for documentation, so no Service has them.
-const StandInV4, StandInV6 = "192.0.2.1", "2001:db8::1"
+// Settle gives these for an allocated address. They are reserved for documentation, so no Service has them.
+const (
+	StandInV4 = "192.0.2.1"
+	StandInV6 = "2001:db8::1"
+)
 
 // Status is what the server does with an update of the status subresource. The spec
 // is the old object's by then.

@@ -16,14 +16,11 @@ import (
 	"github.com/kuberules/kuberules/internal/testing/controlplane"
 )
 
-// controllersVariable says that the server has the controllers statefulset, garbagecollector and endpoint.
-const controllersVariable = "KUBERULES_CONTROLLERS"
-
 // realCluster returns a client for all namespaces, and the option that describes the release.
 func realCluster(tb testing.TB) (client.WithWatch, admission.Option) {
 	tb.Helper()
-	if os.Getenv(controllersVariable) == "" {
-		tb.Skipf("%s is not set; docs/simulator.md says how to start a control plane", controllersVariable)
+	if os.Getenv(controlplane.ControllersVariable) == "" {
+		tb.Skipf("%s is not set; docs/simulator.md says how to start a control plane", controlplane.ControllersVariable)
 	}
 	version := must(controlplane.ForTest(tb).Version()) // refuses a server that is not on loopback
 	return must(client.NewWithWatch(&rest.Config{
