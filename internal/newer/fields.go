@@ -57,7 +57,7 @@ func (f *Fields) Replace(path string, from Fields) {
 }
 
 // Closed returns the sorted paths of the fields that the server drops: their gate is
-// off, and old does not hold it open.
+// off, and old does not hold it open. It drops none from the status of a template.
 func (f Fields) Closed(on *feature.Set, old Fields) []string {
 	if len(f) == 0 {
 		return nil
@@ -66,7 +66,9 @@ func (f Fields) Closed(on *feature.Set, old Fields) []string {
 	for field := range maps.Values(old) {
 		open[field.Gate] = true
 	}
-	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || open[f[path].Gate] })
+	return slices.DeleteFunc(f.Under(""), func(path string) bool {
+		return on.On(f[path].Gate) || open[f[path].Gate] || strings.Contains(path, ".status.")
+	})
 }
 
 // RemoveElement follows the removal of an element from the list at the path list: its

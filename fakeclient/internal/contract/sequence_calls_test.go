@@ -60,7 +60,7 @@ func (g *generator) next(exists bool) call {
 		return g.next(exists) // the server would create a Service from a write to its status, and the fakes do not
 	}
 	c.options.FieldManager = oneOf(g, "a", "a", "b", "kubectl")
-	if g.rarely() && g.rarely() {
+	if g.random.IntN(64) == 0 {
 		c.options.FieldValidation = metav1.FieldValidationStrict
 	}
 	if g.rarely() {

@@ -266,7 +266,7 @@ func TestAFightEndsWithWhatKeptChanging(t *testing.T) {
 }
 
 func TestAnInterceptorMayChangeTheSet(t *testing.T) {
-	w := onPodCreation(func(c client.Client, create func() error, pod *corev1.Pod) error {
+	w := onPodCreation(func(c client.Client, create func() error, _ *corev1.Pod) error {
 		set := database("")
 		set.Namespace = namespace
 		return errors.Join(create(), c.Patch(t.Context(), set, mergePatch("spec: {replicas: 2}")))

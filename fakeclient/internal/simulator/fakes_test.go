@@ -42,9 +42,12 @@ type world struct {
 // fakes names each way to run the simulator. A plain one has none of our rules.
 func fakes() map[string]func(...admission.Option) world {
 	return map[string]func(...admission.Option) world{
-		"controller-runtime":               ours,
-		"controller-runtime with AllKinds": func(opts ...admission.Option) world { return ours(append(opts, admission.AllKinds())...) },
-		"plain controller-runtime":         func(opts ...admission.Option) world { return simulate(quickBuilder().Build(), opts...) },
+		"controller-runtime": ours,
+		"controller-runtime with AllKinds": func(opts ...admission.Option) world {
+			opts = append(opts, admission.AllKinds())
+			return ours(opts...)
+		},
+		"plain controller-runtime": func(opts ...admission.Option) world { return simulate(quickBuilder().Build(), opts...) },
 		"clientset": func(opts ...admission.Option) world {
 			return onClientGo(fakeclient.Install(clientsetfake.NewSimpleClientset(), opts...), opts)
 		},

@@ -31,8 +31,10 @@ func Deployment() rules.Kind[*appsv1.Deployment] {
 		Validate:      validateDeployment,
 		Warn:          warnDeployment,
 		NewGeneration: annotationsChanged,
-		Pods:          deploymentPods,
-		Consequences:  deploymentConsequences,
+		// An empty annotation goes only now, and so counts as a change.
+		Store:        func(_ *report.Collector, d, _ *appsv1.Deployment) { rollbackTo.keep(&d.ObjectMeta, &d.ObjectMeta) },
+		Pods:         deploymentPods,
+		Consequences: deploymentConsequences,
 		Inherit: func(desired, live *appsv1.Deployment) {
 			meta.Inherit(&desired.Annotations, live.Annotations, revisionAnnotation)
 		},
@@ -67,7 +69,9 @@ func defaultDeployment(on *feature.Set, d *appsv1.Deployment) {
 		rules.FillPointer(&spec.Strategy.RollingUpdate.MaxSurge, intstr.FromString("25%"))
 	}
 	pod.Read(on, &spec.Template)
-	rollbackTo.keep(&d.ObjectMeta, &d.ObjectMeta) // in its plainest spelling
+	if n, ok := rollbackTo.in(&d.ObjectMeta); ok {
+		rollbackTo.set(&d.ObjectMeta, n) // in its plainest spelling
+	}
 }
 
 func validateDeployment(c *report.Collector, d, old *appsv1.Deployment) {

@@ -6,8 +6,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/newer"
+	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 )
@@ -36,7 +38,7 @@ func scheduling(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, isUp
 		return
 	}
 
-	if s.DisruptionMode != nil && s.DisruptionMode.All != nil && !isGang(s) {
+	if s.DisruptionMode != nil && s.DisruptionMode.All != nil && (!isGang(s) || s.SchedulingPolicy.Basic != nil) {
 		c.Invalid(at.Child("disruptionMode"), field.OmitValueType{}, "only a gang is disrupted all at once: use single, or give schedulingPolicy.gang")
 	}
 	if isGang(s) && s.SchedulingPolicy.Gang.MinCount != nil {
@@ -104,12 +106,18 @@ func updatedScheduling(c *report.Collector, p *report.Path, s, old *newer.JobSch
 		rules.Immutable(c, p, s, old)
 		return
 	}
+	if !c.On(feature.WorkloadWithJob) {
+		if changed := rules.Frozen(c, p, s, old); changed != "" {
+			c.Forbidden(p, "without the feature gate WorkloadWithJob this cannot change: undo %s", changed)
+		}
+		return
+	}
 	rules.Immutable(c, p.Child("schedulingConstraints"), s.SchedulingConstraints, old.SchedulingConstraints)
 	rules.Immutable(c, p.Child("disruptionMode"), s.DisruptionMode, old.DisruptionMode)
 	rules.Immutable(c, p.Child("resourceClaims"), s.ResourceClaims, old.ResourceClaims)
 	if s.SchedulingPolicy == nil || old.SchedulingPolicy == nil {
 		rules.Immutable(c, p.Child("schedulingPolicy"), s.SchedulingPolicy, old.SchedulingPolicy)
-	} else {
+	} else if !quantity.DeepEqual(s.SchedulingPolicy, old.SchedulingPolicy) {
 		groupPolicy(c, p.Child("schedulingPolicy"), s)
 	}
 }

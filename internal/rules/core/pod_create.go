@@ -23,6 +23,9 @@ func preparePod(c *report.Collector, obj, old *corev1.Pod) {
 		obj.Status = initialPodStatus(&c.Features, obj)
 		return
 	}
+	if c.On(feature.PodLevelResourcesFixDefaulting) {
+		obj.Spec.Resources = cmp.Or(obj.Spec.Resources, old.Spec.Resources.DeepCopy())
+	}
 	if resizesByUpdate(c) {
 		proposeResize(obj, old)
 	}

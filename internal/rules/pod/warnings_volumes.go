@@ -12,7 +12,15 @@ import (
 	"github.com/kuberules/kuberules/internal/rules/claim"
 )
 
+// A filePair is two files of a volume. The server warns once of each, for each order in
+// which the volume lists them, even if the volume is given twice.
+type filePair struct {
+	volume        string
+	first, second file
+}
+
 func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume) {
+	warned := map[filePair]bool{}
 	for i := range list {
 		v, p := &list[i], volumes.Index(i)
 		for _, retired := range [...]struct {
@@ -37,20 +45,20 @@ func warnVolumes(c *report.Collector, volumes *report.Path, list []corev1.Volume
 			claim.WarnSpec(c, p.Child("ephemeral").Child("volumeClaimTemplate").Child("spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
 		}
 		if c.On(feature.OverlappingPathWarnings) {
-			warnFiles(c, p.ReportedAt(nil), v)
+			warnFiles(c, p.ReportedAt(nil), v, warned)
 		}
 	}
 }
 
-func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
+func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume, warned map[filePair]bool) {
 	if s := v.ConfigMap; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, filesOfKeys("ConfigMap", s.Name, s.Items))
+		warnOverlaps(c, p, v.Name, filesOfKeys("ConfigMap", s.Name, s.Items), warned)
 	}
 	if s := v.Secret; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, filesOfKeys("Secret", s.SecretName, s.Items))
+		warnOverlaps(c, p, v.Name, filesOfKeys("Secret", s.SecretName, s.Items), warned)
 	}
 	if s := v.DownwardAPI; s != nil && len(s.Items) > 1 {
-		warnOverlaps(c, p, v.Name, filesOfFields(s.Items))
+		warnOverlaps(c, p, v.Name, filesOfFields(s.Items), warned)
 	}
 	if v.Projected == nil {
 		return
@@ -65,12 +73,12 @@ func warnFiles(c *report.Collector, p *report.Path, v *corev1.Volume) {
 	if slices.Contains(v.Projected.Sources, corev1.VolumeProjection{}) {
 		c.Warn(report.EmptyProjection, p, "volume %q has an empty entry in its sources: fill it in, or remove it", v.Name)
 	}
-	warnOverlaps(c, p, v.Name, files)
+	warnOverlaps(c, p, v.Name, files, warned)
 }
 
 // warnOverlaps finds files that have the same path, or of which one is where the
 // other needs a directory.
-func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []file) {
+func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []file, warned map[filePair]bool) {
 	// With a final slash, whatever lies in a directory sorts right behind it.
 	directory := func(f file) string { return strings.TrimRight(f.path, "/") + "/" }
 	var order []int
@@ -81,14 +89,12 @@ func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []fi
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(directory(files[a]), directory(files[b])) })
 
-	// The server warns once of two files, for each order in which the volume lists them.
-	warned := map[[2]file]bool{}
 	for n, outer := range order {
 		for _, inner := range order[n+1 : min(n+1+maxRivals, len(order))] {
 			if !strings.HasPrefix(directory(files[inner]), directory(files[outer])) {
 				break
 			}
-			if pair := [2]file{files[min(outer, inner)], files[max(outer, inner)]}; !warned[pair] {
+			if pair := (filePair{volume, files[min(outer, inner)], files[max(outer, inner)]}); !warned[pair] {
 				warned[pair] = true
 				c.Warn(report.OverlappingPaths, p, "in volume %.63q, %s is in the way of %s: change one path", volume, files[outer], files[inner])
 			}

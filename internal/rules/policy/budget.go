@@ -37,7 +37,7 @@ func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudg
 	if spec.MaxUnavailable != nil {
 		rules.PortionOfAll(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
 	}
-	meta.UpdatedSelector(c, p.Child("selector"), storedSelector(budget, old), withoutMarker(selectorOf(old)))
+	meta.UpdatedSelector(c, p.Child("selector"), storedSelector(budget, old), selectorOf(old))
 	report.NilOrOneOf(c, p.Child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, policyv1.IfHealthyBudget, policyv1.AlwaysAllow)
 }
 

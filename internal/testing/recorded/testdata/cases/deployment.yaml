@@ -80,6 +80,7 @@ bases:
     name with dots: {old.metadata.name: a.b, spec.template.spec.containers.0.image: web:2}
     to recreate: {spec.strategy.type: Recreate}
     rollback: {metadata.annotations.(deprecated.deployment.rollback.to): "3"}
+    empty rollback: {metadata.annotations.(deprecated.deployment.rollback.to): ""}
     negative rollback: {metadata.annotations.(deprecated.deployment.rollback.to): "-3"}
 - name: full
   like: plain

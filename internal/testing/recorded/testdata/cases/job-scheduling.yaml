@@ -56,3 +56,15 @@ bases:
     gang to basic: {spec.scheduling.schedulingPolicy: {basic: {}}}
     parallelism below the gang: {spec.parallelism: 1}
     another claim: {spec.scheduling.resourceClaims.1: {name: other, resourceClaimName: a}}
+- name: earlier
+  like: gang
+  planted: true
+  update:
+    nothing: {}
+    removed: {spec.scheduling: null}
+    larger gang: {spec.scheduling.schedulingPolicy.gang.minCount: 3}
+    gang above parallelism: {spec.scheduling.schedulingPolicy.gang.minCount: 5}
+    gang to basic: {spec.scheduling.schedulingPolicy: {basic: {}}}
+    no claims: {spec.scheduling.resourceClaims: []}
+    both policies kept: {old.spec.scheduling.schedulingPolicy.basic: {}, spec.parallelism: 3}
+    neither policy kept: {old.spec.scheduling.schedulingPolicy: {}, spec.parallelism: 3}

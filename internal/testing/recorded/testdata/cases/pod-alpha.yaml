@@ -1,5 +1,5 @@
 # What only alpha gates do to a Pod, release by release.
-clusters: ["1.31 AllAlpha=true,AllBeta=true", "1.32 AllAlpha=true,AllBeta=true", "1.33 AllAlpha=true,AllBeta=true", "1.35 AllAlpha=true,AllBeta=true", "1.36 AllAlpha=true,AllBeta=true", "1.37 AllAlpha=true,AllBeta=true"]
+clusters: ["1.31 AllAlpha=true,AllBeta=true", "1.32 AllAlpha=true,AllBeta=true", "1.33 AllAlpha=true,AllBeta=true", "1.35 AllAlpha=true,AllBeta=true", "1.36 AllAlpha=true,AllBeta=true", "1.37 AllAlpha=true,AllBeta=true", "1.37 PodLevelResourcesFixDefaulting=false"]
 bases:
 - name: sized
   object:
@@ -18,6 +18,8 @@ bases:
     pod limits: {spec.resources.limits: {cpu: "2", memory: 1Gi}, spec.containers.0.resources.limits: {cpu: "1", hugepages-2Mi: 4Mi}}
     pod limits alone: {spec.resources.limits: {cpu: "2", memory: 1Gi}, spec.initContainers: null, spec.containers.0.resources: null}
   update:
+    empty pod resources removed: {old.spec.resources: {}, spec.resources: null}
+    empty pod resources added: {spec.resources: {}}
     resized: {spec.containers.0.resources.requests.cpu: "2"}
     resized while running:
       old.status: {phase: Running, containerStatuses: [{name: app, allocatedResources: {cpu: "1"}}]}
@@ -51,3 +53,22 @@ bases:
         resources: {cpu: "-1", pods: "1", ephemeral-storage: "1", hugepages-2Mi: "1"}
         mapping: [{name: cpu, quantity: "-1"}, {name: pods, quantity: "1"}, {name: ephemeral-storage, quantity: "0"}, {name: hugepages-2Mi}, {name: cpu, quantity: "1"}]
         overhead: [{name: cpu}, {name: memory, perPod: "-1", perContainer: "-1"}, {name: cpu, perPod: "1"}]
+- name: whole
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: web}
+    spec:
+      resources: {limits: {cpu: "2", memory: 1Gi}}
+      containers: [{name: app, image: "app:1", resources: {requests: {cpu: "1"}}}]
+  update:
+    as it was sent: {spec.resources: {limits: {cpu: "2", memory: 1Gi}}}
+    left out: {spec.resources: null}
+    emptied: {spec.resources: {}}
+    one limit left out: {spec.resources: {limits: {cpu: "2"}}}
+    limits left out: {spec.resources: {requests: {cpu: "1", memory: 1Gi}}}
+    another limit: {spec.resources: {limits: {cpu: "3", memory: 1Gi}}}
+    implied limit left out:
+      old.spec.resources: {requests: {cpu: "1"}}
+      old.spec.containers.0.resources.limits.cpu: "2"
+      spec.resources: {requests: {cpu: "1"}}

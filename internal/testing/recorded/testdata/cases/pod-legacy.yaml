@@ -1,5 +1,5 @@
 # Updates of pod templates that the cluster itself would not have stored.
-clusters: ["1.31", "1.32", "1.33", "1.34", "1.37", "1.37 AllAlpha=true,AllBeta=true"]
+clusters: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.37 AllAlpha=true,AllBeta=true"]
 bases:
 - name: pods
   planted: true
@@ -30,3 +30,15 @@ bases:
     sleep of zero: {old.spec.template.spec.containers.0.lifecycle: {preStop: {sleep: {seconds: 0}}}, spec.replicas: 2}
     name server with a leading zero: {old.spec.template.spec.dnsConfig: {nameservers: [010.0.0.1]}, spec.replicas: 2}
     resize restart of an init container: {old.spec.template.spec.initContainers: [{name: i, image: i, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}], spec.replicas: 2}
+- name: claims
+  like: pods
+  planted: true
+  set:
+    kind: StatefulSet
+    spec.volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+  create:
+    health in a claim template: {spec.volumeClaimTemplates.0.status.healthStatus: {}}
+  update:
+    overlaps in two volumes of one name:
+      old.spec.template.spec.volumes: {$times: 2, $of: {name: v, secret: {secretName: s, items: [{key: a, path: a}, {key: a, path: a}]}}}
+      spec.template.spec.affinity: {}
