@@ -38,7 +38,7 @@ func scheduling(c *report.Collector, p *report.Path, spec *batchv1.JobSpec, isUp
 		return
 	}
 
-	if s.DisruptionMode != nil && s.DisruptionMode.All != nil && (!isGang(s) || s.SchedulingPolicy.Basic != nil) {
+	if mode := s.DisruptionMode; mode != nil && mode.All != nil && mode.Single == nil && (!isGang(s) || s.SchedulingPolicy.Basic != nil) {
 		c.Invalid(at.Child("disruptionMode"), field.OmitValueType{}, "only a gang is disrupted all at once: use single, or give schedulingPolicy.gang")
 	}
 	if isGang(s) && s.SchedulingPolicy.Gang.MinCount != nil {

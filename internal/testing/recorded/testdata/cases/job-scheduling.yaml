@@ -38,6 +38,7 @@ bases:
     group in the template alone: {spec.template.spec.schedulingGroup.podGroupName: a}
   update:
     add: {spec.scheduling.schedulingPolicy.basic: {}}
+    add both disruptions: {spec.scheduling.disruptionMode: {all: {}, single: {}}}
     add a policy: {old.spec.scheduling: {}, spec.scheduling.schedulingPolicy.basic: {}}
     basic to gang: {old.spec.scheduling.schedulingPolicy.basic: {}, spec.scheduling.schedulingPolicy: {gang: {}}}
     grow together: {spec.parallelism: 5, spec.completions: 5}
