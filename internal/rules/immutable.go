@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/changes"
@@ -37,5 +39,5 @@ func Changes[T any](c *report.Collector, p *report.Path, value, old T) []changes
 	if len(c.Newer)+len(c.OldNewer) > 0 {
 		differ.CompareNewer(p.String(), c.OldNewer, c.Newer)
 	}
-	return differ.Changes
+	return slices.Compact(differ.Changes) // value may be a newer field itself
 }

@@ -10,10 +10,12 @@ import (
 	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 )
 
 func preparePodStatus(c *report.Collector, obj, old *corev1.Pod) {
+	meta.Warn(c, &obj.ObjectMeta) // of the owners that were sent
 	obj.DeletionTimestamp, obj.OwnerReferences = nil, old.OwnerReferences
 	status, was := &obj.Status, &old.Status
 	if c.On(feature.PodQOSClassImmutable) {

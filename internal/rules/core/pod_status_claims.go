@@ -43,11 +43,8 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 		at := p.Child("requestMappings").Index(i)
 		if containerIn(spec, mapping.ContainerName) == nil {
 			c.Invalid(at.Child("containerName"), mapping.ContainerName, "the pod has no such container: name one of its own")
-		}
-		for container := range lastingContainers(spec) {
-			if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; container.Name == mapping.ContainerName && !requested {
-				c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
-			}
+		} else if !requestsMapped(spec, mapping) {
+			c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
 		}
 		c.DNSLabel(at.Child("requestName").ReportedAt(p.Child("requestName")), mapping.RequestName)
 
@@ -64,4 +61,14 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 		}
 		seen[mapping] = true
 	}
+}
+
+// requestsMapped asks each container of the name, which a broken old pod may have twice.
+func requestsMapped(spec *corev1.PodSpec, mapping corev1.ContainerExtendedResourceRequest) bool {
+	for container := range lastingContainers(spec) {
+		if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; requested && container.Name == mapping.ContainerName {
+			return true
+		}
+	}
+	return false
 }

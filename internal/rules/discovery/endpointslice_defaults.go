@@ -70,4 +70,7 @@ func dropTopology(endpoints, old []discoveryv1.Endpoint) {
 func storeSlice(_ *report.Collector, slice, _ *discoveryv1.EndpointSlice) {
 	rules.StoreList(slice, &slice.Endpoints)
 	rules.StoreList(slice, &slice.Ports)
+	for i := range slice.Endpoints {
+		rules.StoreList(slice, &slice.Endpoints[i].Addresses)
+	}
 }

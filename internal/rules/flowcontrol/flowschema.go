@@ -41,9 +41,7 @@ func DefaultFlowSchema(_ *feature.Set, schema *flowschema.FlowSchema) {
 func storeFlowSchema(_ *report.Collector, schema, _ *flowschema.FlowSchema) {
 	for _, rule := range schema.Spec.Rules {
 		for i := range rule.ResourceRules {
-			if len(rule.ResourceRules[i].Namespaces) == 0 {
-				rule.ResourceRules[i].Namespaces = nil
-			}
+			rules.StoreList(schema, &rule.ResourceRules[i].Namespaces)
 		}
 	}
 }

@@ -130,9 +130,6 @@ func differences(theirs, ours recorded.Answer, stored jsontree.Object) []string 
 		return found
 	}
 	want, _ := jsontree.Parse(theirs.Object)
-	if m := jsontree.Get[jsontree.Object](want, "metadata"); m["deletionTimestamp"] != nil && m["finalizers"] == nil {
-		return nil // the write ends a deletion, and nothing is stored
-	}
 	recorded.DropUnsetUIDs(want)
 	recorded.DropUnsetUIDs(stored)
 	var found []string

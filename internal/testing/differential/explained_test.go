@@ -2,6 +2,7 @@ package differential
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/report"
@@ -12,7 +13,35 @@ import (
 // isExplained reports whether a request is one of those that docs/limits.md lists as
 // known differences.
 func isExplained(req request, theirs, ours recorded.Answer) bool {
-	return len(theirs.Errors) > report.MaxFindings || turnsOnRanges(req.object, theirs, ours.Causes())
+	return len(theirs.Errors) > report.MaxFindings || cutsWarnings(theirs, ours) ||
+		turnsOnRanges(req.object, theirs, ours.Causes()) || turnsOnAllocation(req, theirs)
+}
+
+// cutsWarnings reports whether a server has run out of room in its headers.
+func cutsWarnings(theirs, ours recorded.Answer) bool {
+	const room, longest = 4096, 256
+	return len(theirs.Warnings) < len(ours.Warnings) && len(strings.Join(theirs.Texts, "")) > room-longest
+}
+
+// turnsOnAllocation reports whether the answer to a Service shows a value that the server
+// has chosen: a second address beside None, or in a dry run a node port that is the Service's already.
+func turnsOnAllocation(req request, theirs recorded.Answer) bool {
+	if slices.ContainsFunc(theirs.Texts, func(text string) bool { return strings.Contains(text, `["None","10.96.0.0"]`) }) {
+		return true
+	}
+	stored, _ := jsontree.Parse(theirs.Object)
+	numbers := map[int64]int64{} // by node port
+	for i := range jsontree.Get[[]any](stored, "spec", "ports") {
+		port := func(obj jsontree.Object, key string) int64 {
+			return jsontree.Get[int64](obj, "spec", "ports", strconv.Itoa(i), key)
+		}
+		nodePort := port(stored, "nodePort")
+		if other, taken := numbers[nodePort]; taken && nodePort != 0 && other != port(stored, "port") && port(req.object, "nodePort") == 0 {
+			return true
+		}
+		numbers[nodePort] = port(stored, "port")
+	}
+	return false
 }
 
 // turnsOnRanges reports whether the answer to a Service is one of the two in which we

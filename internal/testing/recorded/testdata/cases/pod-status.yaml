@@ -62,6 +62,7 @@ bases:
     sidecar restarted: {old.spec.initContainers.0.restartPolicy: Always, status.initContainerStatuses.0.state: *running}
     ephemeral restarted: {old.status.ephemeralContainerStatuses: [{name: debug, state: *failed}], status.ephemeralContainerStatuses.0.state: *running}
     user on windows: {old.spec.os.name: windows, old.status.containerStatuses.0.user: null, status.containerStatuses.0.user.linux: {uid: 1, gid: 1}}
+    repeated owners: {metadata.ownerReferences: {$times: 2, $of: {apiVersion: v1, kind: A, name: a, uid: u1}}}
     resized: {status.resize: InProgress, status.containerStatuses.0.allocatedResources.cpu: "0.0001", status.containerStatuses.0.resources.limits.cpu: "0.0001"}
     mounts: {status.containerStatuses.0.volumeMounts: [{name: a, mountPath: /a, readOnly: true, recursiveReadOnly: Enabled}]}
     stop signal: {status.containerStatuses.0.stopSignal: SIGTERM}
