@@ -181,6 +181,8 @@ const (
 	ExternalIPsWarning = since * 36
 	// KeptPolicyNames does not check the format of a NetworkPolicy's names again on an update.
 	KeptPolicyNames = since * 36
+	// KeptBrokenRanges lets an update of a NetworkPolicy keep even a cidr that is no range at all.
+	KeptBrokenRanges = since * 36
 	// RequiredLevelTypes reports an empty type in a PriorityLevelConfiguration as missing, not as unsupported.
 	RequiredLevelTypes = since * 36
 	// DeclaredRules enforces, under DeclarativeValidationBeta, rules that report more in an object that is invalid already.

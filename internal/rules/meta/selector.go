@@ -18,9 +18,9 @@ func Selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelecto
 // fault already. It reports whether the selector can be read.
 func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.LabelSelector) bool {
 	switch {
-	case readable(selector):
+	case Readable(selector):
 		return true
-	case readable(old):
+	case Readable(old):
 		Selector(c, p, selector)
 	default:
 		SelectorShape(c, p, selector)
@@ -28,8 +28,9 @@ func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.
 	return false
 }
 
-// readable reports whether [Selector] finds no fault.
-func readable(selector *metav1.LabelSelector) bool {
+// Readable reports whether [Selector] finds no fault. An update of an object whose selector
+// has one is usually spared [SelectorValues].
+func Readable(selector *metav1.LabelSelector) bool {
 	var c report.Collector
 	Selector(&c, nil, selector)
 	return len(c.Errors) == 0
@@ -61,14 +62,6 @@ func SelectorValues(c *report.Collector, p *report.Path, selector *metav1.LabelS
 			c.LabelValue(p.Child("matchExpressions").Index(i).Child("values").Index(j), value)
 		}
 	}
-}
-
-// HasBadValue reports whether [SelectorValues] finds a fault. An update of an object
-// that has one is usually spared that check.
-func HasBadValue(selector *metav1.LabelSelector) bool {
-	var c report.Collector
-	SelectorValues(&c, nil, selector)
-	return len(c.Errors) > 0
 }
 
 // SetOperator checks that the expression at p has values if and only if its

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/ipaddr"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
@@ -76,11 +77,11 @@ type tolerated struct {
 	selectorValues bool
 }
 
-func toleratedIn(old *networkingv1.NetworkPolicy) (t tolerated) {
+func toleratedIn(on *feature.Set, old *networkingv1.NetworkPolicy) (t tolerated) {
 	if old == nil {
 		return t
 	}
-	t.selectorValues = meta.HasBadValue(&old.Spec.PodSelector)
+	t.selectorValues = !meta.Readable(&old.Spec.PodSelector)
 	for rule := range trafficRules(&old.Spec) {
 		for _, peer := range rule.peers {
 			if block := peer.IPBlock; block != nil {
@@ -88,11 +89,14 @@ func toleratedIn(old *networkingv1.NetworkPolicy) (t tolerated) {
 			}
 		}
 	}
+	if !on.On(feature.KeptBrokenRanges) {
+		t.ranges = slices.DeleteFunc(t.ranges, func(s string) bool { _, ok := ipaddr.ParseCIDR(s); return !ok })
+	}
 	return t
 }
 
 func validateNetworkPolicy(c *report.Collector, policy, old *networkingv1.NetworkPolicy) {
-	spec, p, t := &policy.Spec, report.Root("spec"), toleratedIn(old)
+	spec, p, t := &policy.Spec, report.Root("spec"), toleratedIn(&c.Features, old)
 	t.selector(c, p.Child("podSelector"), &spec.PodSelector)
 	for rule := range trafficRules(spec) {
 		p := report.Root("spec").Child(rule.direction).Index(rule.index)

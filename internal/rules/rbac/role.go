@@ -71,16 +71,16 @@ func validateClusterRole(c *report.Collector, role, old *rbacv1.ClusterRole) {
 	for i := range selectors {
 		before := len(c.Errors)
 		meta.SelectorShape(c, p.Index(i), &selectors[i])
-		if old == nil || old.AggregationRule == nil || !slices.ContainsFunc(old.AggregationRule.ClusterRoleSelectors, hasBadValue) {
+		if old == nil || old.AggregationRule == nil || !slices.ContainsFunc(old.AggregationRule.ClusterRoleSelectors, isFaulty) {
 			meta.SelectorValues(c, p.Index(i), &selectors[i])
 		}
-		if len(c.Errors) > before || hasBadValue(selectors[i]) {
+		if len(c.Errors) > before || isFaulty(selectors[i]) {
 			c.Invalid(p.Index(i), field.OmitValueType{}, "cannot select any role: correct its keys, operators and values")
 		}
 	}
 }
 
-func hasBadValue(selector metav1.LabelSelector) bool { return meta.HasBadValue(&selector) }
+func isFaulty(selector metav1.LabelSelector) bool { return !meta.Readable(&selector) }
 
 // inheritAggregatedRules copies the rules that a controller gathers from other roles.
 func inheritAggregatedRules(desired, live *rbacv1.ClusterRole) {

@@ -85,6 +85,16 @@ bases:
     host bits: {spec.egress.0.to.0.ipBlock.cidr: 10.0.0.1/8}
     no range: {spec.egress.0.to.0.ipBlock.cidr: ""}
 
+- name: policy stored earlier
+  like: policy
+  planted: true
+  update:
+    address stays: {old.spec.egress.0.to.0.ipBlock.cidr: 10.0.0.1}
+    word stays: {old.spec.egress.0.to.0.ipBlock.except: [a]}
+    bad label allows a bad value:
+      old.spec.podSelector.matchLabels.a: b c
+      spec.podSelector: {matchExpressions: [{key: a, operator: In, values: [c d]}]}
+
 - name: endpoints stored earlier
   object:
     apiVersion: v1

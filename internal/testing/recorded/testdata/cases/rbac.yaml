@@ -45,6 +45,7 @@ bases:
   like: aggregated
   planted: true
   update:
+    bad key allows a bad value: {old.aggregationRule.clusterRoleSelectors.0.matchExpressions.0.key: a b, aggregationRule.clusterRoleSelectors.0.matchExpressions.0: {key: a, operator: In, values: [a b]}}
     bad value stays: {old.aggregationRule.clusterRoleSelectors.0.matchExpressions.0.values: ["a b"]}
 
 - name: binding
