@@ -87,7 +87,7 @@ func validateSpec(c *report.Collector, spec, old *autoscalingv2.HorizontalPodAut
 	}
 
 	checkVersions := !slices.ContainsFunc(old.Metrics, func(m autoscalingv2.MetricSpec) bool {
-		return m.Object != nil && !readable(m.Object.DescribedObject.APIVersion)
+		return m.Type == autoscalingv2.ObjectMetricSourceType && m.Object != nil && !readable(m.Object.DescribedObject.APIVersion)
 	})
 	for i := range spec.Metrics {
 		metric(c, p.Child("metrics").Index(i), &spec.Metrics[i], checkVersions)

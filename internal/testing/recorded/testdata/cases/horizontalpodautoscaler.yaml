@@ -118,6 +118,8 @@ bases:
     bad name: {old.metadata.name: Web}
     minimum zero: {old.spec.minReplicas: 0, old.spec.metrics: [*queue], spec.maxReplicas: 6}
     tolerance: {old.spec.behavior.scaleUp.tolerance: 50m, spec.behavior.scaleDown.tolerance: 10m}
+    bad version in a metric of another type:
+      old.spec.metrics: [{type: Other, object: {describedObject: {apiVersion: a/b/c, kind: A, name: a}, metric: {name: a}, target: {type: Value, value: "1"}}}]
     target without version: {old.spec.scaleTargetRef.apiVersion: null, spec.maxReplicas: 6}
     other target without version: {old.spec.scaleTargetRef.apiVersion: null, spec.scaleTargetRef.name: other}
     other kind without version: {old.spec.scaleTargetRef.apiVersion: null, spec.scaleTargetRef.kind: StatefulSet}
