@@ -108,14 +108,21 @@ func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 
 // sortPods orders the pods, and sets the twins aside.
 func (s *state) sortPods() error {
-	slices.SortFunc(s.pods, func(a, b member) int { return cmp.Or(byOrdinal(a, b), cmp.Compare(len(a.Name), len(b.Name))) })
+	slices.SortFunc(s.pods, func(a, b member) int {
+		if a.ordinal != b.ordinal {
+			return byOrdinal(a, b)
+		}
+		return cmp.Compare(len(a.Name), len(b.Name))
+	})
 	kept := s.pods[:0]
 	var previous member
 	for i, pod := range s.pods {
 		switch {
-		case i > 0 && pod.Name == previous.Name:
+		case i == 0 || pod.ordinal != previous.ordinal:
+			kept = append(kept, pod)
+		case pod.Name == previous.Name:
 			return fmt.Errorf("the pod %q is given twice", pod.Name)
-		case i > 0 && pod.ordinal == previous.ordinal && s.inRange(pod.ordinal):
+		case s.inRange(pod.ordinal):
 			s.twins = append(s.twins, pod)
 		default:
 			kept = append(kept, pod)
