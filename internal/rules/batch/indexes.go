@@ -27,7 +27,7 @@ func indexes(c *report.Collector, p *report.Path, text string, completions int32
 		return 0
 	}
 	count, previous := 0, -1
-	for part := range strings.SplitSeq(text, ",") {
+	for _, part := range strings.Split(text, ",") { // under Go 1.24 an iterator would move p to the heap
 		next, ok := parseInterval(part, completions)
 		if !ok || next.first <= previous {
 			c.Invalid(p, part, `list indexes below completions, %d, in rising order, as in "1,3-5,7"`, completions)
