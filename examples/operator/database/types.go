@@ -58,13 +58,13 @@ func AddToScheme(scheme *runtime.Scheme) error {
 // DeepCopyObject implements [runtime.Object].
 func (d *Database) DeepCopyObject() runtime.Object {
 	out := *d
-	out.ObjectMeta, out.Spec.Storage = *d.ObjectMeta.DeepCopy(), d.Spec.Storage.DeepCopy()
+	out.ObjectMeta, out.Spec.Storage = *d.ObjectMeta.DeepCopy(), d.Spec.Storage.DeepCopy() //nolint:staticcheck // d.DeepCopy would read as a copy of d
 	return &out
 }
 
 // DeepCopyObject implements [runtime.Object].
 func (l *List) DeepCopyObject() runtime.Object {
-	out := List{TypeMeta: l.TypeMeta, ListMeta: *l.ListMeta.DeepCopy()}
+	out := List{TypeMeta: l.TypeMeta, ListMeta: *l.ListMeta.DeepCopy()} //nolint:staticcheck // as above
 	for i := range l.Items {
 		out.Items = append(out.Items, *l.Items[i].DeepCopyObject().(*Database))
 	}
