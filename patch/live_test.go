@@ -150,12 +150,22 @@ func (s *realSet) observe(config []byte) (seen consequences) {
 		seen.Effect = admission.RollsPods
 	case !equality.Semantic.DeepEqual(before.Spec, after.Spec):
 		seen.Effect = admission.InPlace
-	case !equality.Semantic.DeepEqual(before.ManagedFields[0], after.ManagedFields[0]):
+	case !equality.Semantic.DeepEqual(operatorsFields(before), operatorsFields(after)):
 		seen.Effect = admission.OwnershipOnly
 	default:
 		seen.Effect = admission.NoChange
 	}
 	return seen
+}
+
+// operatorsFields goes by the name, since the server sorts the entries by their times.
+func operatorsFields(set *appsv1.StatefulSet) *metav1.FieldsV1 {
+	for _, entry := range set.ManagedFields {
+		if entry.Manager == "operator" {
+			return entry.FieldsV1
+		}
+	}
+	return nil
 }
 
 // settle plays the kubelet until the controller is done. A new generation shows when
