@@ -2,9 +2,13 @@ package quantity
 
 import (
 	"bytes"
+	"maps"
 	"reflect"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/conversion"
 )
 
@@ -36,13 +40,32 @@ func deepEqual(a, b reflect.Value) bool {
 		}
 		return a.Len() == b.Len() && allEqual(a, b, a.Len(), reflect.Value.Index)
 	case reflect.Struct:
-		if _, special := semantic.Equalities[a.Type()]; !special {
-			return allEqual(a, b, a.NumField(), reflect.Value.Field)
-		}
+		return equalStructs(a, b)
 	case reflect.Map:
-		if a.Len() == 0 || b.Len() == 0 {
-			return a.Len() == b.Len()
-		}
+		return equalMaps(a, b)
+	}
+	return semantic.DeepEqual(a.Interface(), b.Interface())
+}
+
+func equalStructs(a, b reflect.Value) bool {
+	switch a.Type() {
+	case reflect.TypeFor[metav1.Time]():
+		return a.Interface().(metav1.Time).Time.Equal(b.Interface().(metav1.Time).Time)
+	case reflect.TypeFor[resource.Quantity](), reflect.TypeFor[metav1.MicroTime]():
+		return semantic.DeepEqual(a.Interface(), b.Interface())
+	}
+	return allEqual(a, b, a.NumField(), reflect.Value.Field)
+}
+
+func equalMaps(a, b reflect.Value) bool {
+	if a.Len() == 0 || b.Len() == 0 {
+		return a.Len() == b.Len()
+	}
+	switch first := a.Interface().(type) {
+	case map[string]string:
+		return maps.Equal(first, b.Interface().(map[string]string))
+	case corev1.ResourceList:
+		return maps.EqualFunc(first, b.Interface().(corev1.ResourceList), Equal)
 	}
 	return semantic.DeepEqual(a.Interface(), b.Interface())
 }

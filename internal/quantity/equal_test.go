@@ -15,9 +15,10 @@ func TestDeepEqualIsTheLibrarys(t *testing.T) {
 	values := []any{nil, (*corev1.Pod)(nil), &corev1.Secret{}, &corev1.Secret{Data: map[string][]byte{"a": {1}}}, []byte{}, []byte(nil), []byte{1}}
 	for _, text := range []string{
 		`{}`, `{"spec":{"containers":[]}}`, `{"spec":{"containers":[{}]}}`, `{"spec":{"containers":[{"name":"a"}]}}`,
-		`{"metadata":{"labels":{}}}`, `{"metadata":{"labels":{"a":""}}}`, `{"metadata":{"labels":{"b":""}}}`,
+		`{"metadata":{"labels":{}}}`, `{"metadata":{"labels":{"a":""}}}`, `{"metadata":{"labels":{"b":""}}}`, `{"metadata":{"labels":{"b":"c"}}}`,
 		`{"spec":{"securityContext":{}}}`, `{"spec":{"priority":0}}`, `{"spec":{"priority":1}}`, `{"spec":{"hostPID":true}}`,
 		`{"spec":{"overhead":{"memory":"1Gi"}}}`, `{"spec":{"overhead":{"memory":"1073741824"}}}`,
+		`{"spec":{"overhead":{"memory":"0"}}}`, `{"spec":{"overhead":{"cpu":"0"}}}`,
 		`{"spec":{"volumes":[{"emptyDir":{"sizeLimit":"1Gi"}}]}}`, `{"spec":{"volumes":[{"emptyDir":{"sizeLimit":"1073741824"}}]}}`,
 		`{"spec":{"volumes":[{"emptyDir":{"sizeLimit":"2Gi"}}]}}`,
 		`{"status":{"startTime":"2020-01-01T00:00:00Z"}}`, `{"status":{"startTime":"2020-01-01T01:00:00+01:00"}}`, `{"status":{"startTime":"2021-01-01T00:00:00Z"}}`,
