@@ -2,6 +2,7 @@ package owners
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -30,14 +31,35 @@ func (e Entries) withoutNewTimes(before Entries) Entries {
 	return e
 }
 
+// olderFirst orders the entries of each operation. One without a time is the latest.
+func olderFirst(a, b metav1.ManagedFieldsEntry) int {
+	seconds := func(t *metav1.Time) int64 {
+		if t == nil {
+			return math.MaxInt64
+		}
+		return t.Unix()
+	}
+	return cmp.Or(cmp.Compare(a.Operation, b.Operation), cmp.Compare(seconds(a.Time), seconds(b.Time)), cmp.Compare(a.Manager, b.Manager))
+}
+
+// allIn reports whether every entry names its fields as apiVersion does, in the one known format.
+func (e Entries) allIn(apiVersion string) bool {
+	return !slices.ContainsFunc(e, func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.APIVersion != apiVersion || entry.FieldsType != "FieldsV1"
+	})
+}
+
 // Same reports whether the same managers own the same fields, whatever the times and the order.
 func (e Entries) Same(other Entries) bool {
 	return len(e) == len(other) && !slices.ContainsFunc(e, func(a metav1.ManagedFieldsEntry) bool {
 		return !slices.ContainsFunc(other, func(b metav1.ManagedFieldsEntry) bool {
-			return a.Manager == b.Manager && a.Operation == b.Operation && a.Subresource == b.Subresource &&
-				a.APIVersion == b.APIVersion && sameFields(a.FieldsV1, b.FieldsV1)
+			return sameManager(a, b) && sameFields(a.FieldsV1, b.FieldsV1)
 		})
 	})
+}
+
+func sameManager(a, b metav1.ManagedFieldsEntry) bool {
+	return a.Manager == b.Manager && a.Operation == b.Operation && a.Subresource == b.Subresource && a.APIVersion == b.APIVersion
 }
 
 // sameFields is blind to the order of keys, which an unstructured object does not keep.

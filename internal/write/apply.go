@@ -62,7 +62,7 @@ func (w *Write) reapplied() (merged []byte, ok bool) {
 	if w.creates() || w.thorough {
 		return nil, false
 	}
-	live, err := w.text()
+	live, err := w.text(nil)
 	if err != nil {
 		return nil, false
 	}

@@ -36,7 +36,7 @@ func (w *Write) replaced() (kinds.Object, error) {
 
 // patched returns what one of the three patches makes of the live object.
 func (w *Write) patched() (kinds.Object, error) {
-	live, err := w.old.Unstructured()
+	live, err := w.text(w.old.Typed.GetManagedFields())
 	if err != nil {
 		return kinds.Object{}, request.BadRequest("the live object is not JSON: %v", err)
 	}
@@ -55,47 +55,23 @@ func (w *Write) patched() (kinds.Object, error) {
 	return obj, w.track(obj)
 }
 
-// track gives obj its defaults, which its sender comes to own too, and notes the new owners.
-func (w *Write) track(obj kinds.Object) error {
-	w.kind.Rules.Default(&w.Options.Features, obj.Typed)
-	sent, err := w.split(obj)
-	if err != nil {
-		return err
-	}
-	if key := w.kind.Rules.Counter; key != "" && obj.Typed.GetAnnotations()[key] == "" {
-		// The server reads a counter that is left out as 0, so the sender has changed it.
-		_ = unstructured.SetNestedField(sent.Content, "0", "metadata", "annotations", key) // both holders are maps
-	}
-	if w.creates() {
-		w.entries = w.resource().Create(sent, w.Manager)
-		return nil
-	}
-	live, err := w.split(w.old)
-	if err == nil {
-		w.entries = w.resource().Update(live, sent, w.Manager)
-	}
-	return err
-}
-
-// patch returns the JSON of live once it is patched. It changes live.
-func (w *Write) patch(resource *owners.Resource, live *unstructured.Unstructured) (patched []byte, err error) {
+// patch returns the JSON of the live object once it is patched.
+func (w *Write) patch(resource *owners.Resource, live []byte) (patched []byte, err error) {
 	defer func() {
 		// The libraries panic on some patches, such as one with a map for a merge key.
 		if recover() != nil {
 			err = w.malformed(errors.New("it has a null, a list or a map where none can be"))
 		}
 	}()
-	live.SetGroupVersionKind(resource.Kind)
-	document, _ := json.Marshal(live.Object) // the converter makes only JSON values
 	if w.Type == types.JSONPatchType {
-		return w.jsonPatch(document)
+		return w.jsonPatch(live)
 	}
 	var changes map[string]any
 	if err := w.parse(w.Patch, &changes); err != nil {
 		return nil, w.malformed(err)
 	}
 	if w.Type == types.MergePatchType {
-		patched, err = jsonpatch.MergePatch(document, w.Patch)
+		patched, err = jsonpatch.MergePatch(live, w.Patch)
 	} else {
 		patched, err = strategicPatch(resource, live, changes)
 	}
@@ -105,9 +81,13 @@ func (w *Write) patch(resource *owners.Resource, live *unstructured.Unstructured
 	return patched, nil
 }
 
-func strategicPatch(resource *owners.Resource, live *unstructured.Unstructured, changes map[string]any) ([]byte, error) {
-	name := resource.Types[live.GetAPIVersion()]
-	content, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(live.Object, changes, resource.Schema.Strategies(name))
+func strategicPatch(resource *owners.Resource, live []byte, changes map[string]any) ([]byte, error) {
+	var content map[string]any
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(live, &content); err != nil {
+		return nil, err
+	}
+	name := resource.Types[resource.Kind.GroupVersion().String()]
+	content, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(content, changes, resource.Schema.Strategies(name))
 	if err != nil {
 		return nil, err
 	}

@@ -57,20 +57,21 @@ func (w *Write) split(obj kinds.Object) (owners.Object, error) {
 	return owners.Object{Content: whole.Object, Entries: entries}, nil
 }
 
-// text is [Write.split] for the JSON of the live object.
-func (w *Write) text() ([]byte, error) {
-	if len(w.old.Newer) > 0 {
-		live, err := w.split(w.old)
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(live.Content)
+// text returns the JSON of the live object in the request's version, with these managedFields.
+func (w *Write) text(entries owners.Entries) ([]byte, error) {
+	shallow := w.old
+	shallow.Typed = w.kind.New()
+	reflect.ValueOf(shallow.Typed).Elem().Set(reflect.ValueOf(w.old.Typed).Elem())
+	shallow.Typed.SetManagedFields(entries)
+	shallow.Typed.GetObjectKind().SetGroupVersionKind(w.version)
+	if len(shallow.Newer) == 0 {
+		return json.Marshal(shallow.Typed)
 	}
-	shallow := w.kind.New()
-	reflect.ValueOf(shallow).Elem().Set(reflect.ValueOf(w.old.Typed).Elem())
-	shallow.SetManagedFields(nil)
-	shallow.GetObjectKind().SetGroupVersionKind(w.version)
-	return json.Marshal(shallow)
+	whole, err := shallow.Unstructured()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(whole.Object)
 }
 
 // types names the type of each version in which the release serves the kind.

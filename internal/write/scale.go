@@ -1,6 +1,7 @@
 package write
 
 import (
+	"encoding/json"
 	"reflect"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -111,7 +112,8 @@ func (w *Write) patchScale(before *autoscalingv1.Scale, entries owners.Entries) 
 		}
 		return after, nil
 	}
-	data, err := w.patch(resource, &unstructured.Unstructured{Object: scaleContent(before)})
+	text, _ := json.Marshal(before) // it has only plain fields
+	data, err := w.patch(resource, text)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ type Write struct {
 	Manager string
 	Options options.Set
 
-	// thorough turns the short cut of an apply off, for the test that holds it to the long way.
+	// thorough turns the short cuts off, for the tests that hold them to the long way.
 	thorough bool
 
 	kind    *kinds.Kind
@@ -222,7 +222,7 @@ func (w *Write) checkPreconditions(obj metav1.Object) error {
 // keepEntries gives the stored object its managedFields. A write that changes nothing renews no time.
 func (w *Write) keepEntries(r *request.Request) {
 	stored := r.Object
-	if !w.creates() && w.entries.Same(w.old.Typed.GetManagedFields()) {
+	if !w.creates() && stored.Typed.GetGeneration() == w.old.Typed.GetGeneration() && w.entries.Same(w.old.Typed.GetManagedFields()) {
 		stored.Typed.SetManagedFields(w.old.Typed.GetManagedFields())
 		if quantity.DeepEqual(stored.Typed, w.old.Typed) && quantity.DeepEqual(stored.Newer, w.old.Newer) {
 			return
