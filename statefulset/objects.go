@@ -61,8 +61,16 @@ type survey struct {
 	summaries []Pod
 }
 
-func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *state, err error) {
-	s := survey{set: set}
+func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (*state, error) {
+	s, err := newSurvey(set, now, opts)
+	if err != nil {
+		return nil, err
+	}
+	return s.state, s.read(o)
+}
+
+func newSurvey(set *StatefulSet, now time.Time, opts []Option) (_ *survey, err error) {
+	s := &survey{set: set}
 	if s.state, err = newState(set, now, opts); err != nil {
 		return nil, err
 	}
@@ -75,6 +83,10 @@ func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *sta
 	if s.selector, err = metav1.LabelSelectorAsSelector(set.Spec.Selector); err != nil {
 		return nil, fmt.Errorf("spec.selector: %w", err)
 	}
+	return s, nil
+}
+
+func (s *survey) read(o Objects) error {
 	s.obstacles = map[int64]obstacle{}
 	for _, template := range s.templates {
 		s.addClaims(template, o.Claims)
@@ -85,9 +97,11 @@ func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *sta
 			s.addPod(pod)
 		}
 	}
-	slices.SortFunc(s.handovers, func(a, b Action) int { return strings.Compare(a.Pod, b.Pod) })
-	return s.state, s.sortPods()
+	slices.SortFunc(s.handovers, byPod)
+	return s.sortPods()
 }
+
+func byPod(a, b Action) int { return strings.Compare(a.Pod, b.Pod) }
 
 // inNamespace lets an empty namespace, as in a manifest, stand for any.
 func (s *survey) inNamespace(namespace string) bool {
