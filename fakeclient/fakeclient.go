@@ -21,10 +21,13 @@
 package fakeclient
 
 import (
+	"reflect"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes/scheme"
 	clienttesting "k8s.io/client-go/testing"
 	"k8s.io/utils/ptr"
 
@@ -46,15 +49,29 @@ func Install[Client clienttesting.FakeClient](client Client, opts ...admission.O
 	if request.IsNil(client) {
 		return client
 	}
-	_, isDynamic := any(client).(dynamic.Interface)
-	r := reactor{server: server.New(opts), store: newStore(client.Tracker(), isDynamic)}
+	r := reactor{server: server.New(opts), store: storeOf(client)}
 	client.PrependReactor("*", "*", r.react)
 	return client
 }
 
+// storeOf writes past the tracker of NewClientset, to the plain one that it embeds. That
+// tracker would book every change as an update, an apply's and a subresource's included.
+func storeOf(client clienttesting.FakeClient) server.TrackerStore {
+	s := server.TrackerStore{Tracker: client.Tracker()}
+	if _, isDynamic := client.(dynamic.Interface); !isDynamic {
+		s.Scheme = scheme.Scheme
+	}
+	if reflect.TypeOf(s.Tracker) == reflect.TypeOf(clienttesting.NewFieldManagedObjectTracker(nil, nil, nil)) {
+		if plain := reflect.ValueOf(s.Tracker).Elem().FieldByName("ObjectTracker"); plain.IsValid() {
+			s.Tracker, s.TracksOwners = plain.Interface().(clienttesting.ObjectTracker), true
+		}
+	}
+	return s
+}
+
 type reactor struct {
 	server *server.Server
-	store  store
+	store  server.TrackerStore
 }
 
 func (r reactor) react(action clienttesting.Action) (handled bool, obj runtime.Object, err error) {
@@ -67,11 +84,11 @@ func (r reactor) react(action clienttesting.Action) (handled bool, obj runtime.O
 		return verb != nil, nil, err
 	}
 	store := r.store
-	store.resource, store.kind = action.GetResource(), req.Kind
-	store.startsOwners = req.PatchType == types.ApplyPatchType || server.HasOwners(req.Object)
+	store.Kind = req.Kind
+	store.StartsOwners = req.PatchType == types.ApplyPatchType || server.HasOwners(req.Object)
 	answer, err := verb(store, req)
 	if err == nil {
-		obj, err = store.native(answer)
+		obj, err = store.Native(answer)
 	}
 	return true, obj, err
 }
@@ -90,7 +107,7 @@ func (r reactor) route(action clienttesting.Action, req *server.Request) (server
 		return r.server.Update, setBody(req, action.Object)
 	case clienttesting.PatchActionImpl:
 		req.Name, req.PatchType, req.Patch, req.Options = action.Name, action.PatchType, action.Patch, action.PatchOptions
-		if r.store.dynamic && req.PatchType == types.ApplyPatchType && req.Options.FieldManager == "" {
+		if isDynamic := r.store.Scheme == nil; isDynamic && req.PatchType == types.ApplyPatchType && req.Options.FieldManager == "" {
 			req.Options.FieldManager, req.Options.Force = "dynamic", ptr.To(true)
 		}
 		return r.server.Patch, nil
@@ -107,7 +124,7 @@ func (r reactor) route(action clienttesting.Action, req *server.Request) (server
 }
 
 func setBody(req *server.Request, body runtime.Object) (err error) {
-	if req.Object, err = server.Unstructured(body, req.BodyKind()); err == nil {
+	if req.Object, err = server.Transmitted(body, req.BodyKind()); err == nil {
 		req.Name = req.Object.GetName()
 	}
 	return err

@@ -2,10 +2,8 @@ package fakeclient
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -43,6 +41,7 @@ func (s *Simulator) Include(client clienttesting.FakeClient, kinds ...schema.Gro
 // simulated is a [simulator.Client]. It reads from the tracker, so that the fake
 // records only the writes.
 type simulated struct {
+	reader  simulator.TrackerReader
 	client  clienttesting.FakeClient
 	kinds   []simulator.Kind
 	dynamic bool
@@ -54,76 +53,67 @@ func adapt(client clienttesting.FakeClient, kinds []simulator.Kind) simulator.Cl
 	}
 	l := lifecycle{client.Tracker(), map[schema.GroupVersionResource]simulator.Kind{}}
 	for _, kind := range kinds {
-		l.kinds[resourceOf(kind)] = kind
+		l.kinds[server.ResourceOf(kind)] = kind
 	}
 	client.PrependReactor("*", "*", l.react)
 	_, isDynamic := client.(dynamic.Interface)
-	return simulated{client, kinds, isDynamic}
-}
-
-// resourceOf guesses as the fakes' trackers do.
-func resourceOf(kind simulator.Kind) schema.GroupVersionResource {
-	resource, _ := meta.UnsafeGuessKindToResource(kind)
-	return resource
+	return simulated{simulator.TrackerReader{Tracker: client.Tracker()}, client, kinds, isDynamic}
 }
 
 func (s simulated) Kinds() []simulator.Kind {
+	if !s.dynamic {
+		return s.kinds
+	}
 	return slices.DeleteFunc(slices.Clone(s.kinds), func(kind simulator.Kind) bool {
-		if !s.dynamic {
-			return false
-		}
-		_, err := s.client.Tracker().List(resourceOf(kind), kind, metav1.NamespaceAll)
+		_, err := s.client.Tracker().List(server.ResourceOf(kind), kind, metav1.NamespaceAll)
 		return runtime.IsNotRegisteredError(err) && scheme.Scheme.Recognizes(kind)
 	})
 }
 
-func (s simulated) List(_ context.Context, kind simulator.Kind) (objects []simulator.Object, _ error) {
-	list, err := s.client.Tracker().List(resourceOf(kind), kind, metav1.NamespaceAll)
-	if err != nil {
-		return nil, err
+func (s simulated) Knows(kind schema.GroupKind) bool { return simulator.Among(s.Kinds(), kind) }
+
+func (s simulated) List(ctx context.Context, kind simulator.Kind) ([]simulator.Object, error) {
+	objects, err := s.reader.List(ctx, kind)
+	for i := 0; i < len(objects) && err == nil; i++ {
+		objects[i], err = typed(kind, objects[i])
 	}
-	err = meta.EachListItem(list, func(item runtime.Object) error {
-		obj, err := s.read(kind, item)
-		objects = append(objects, obj)
-		return err
-	})
 	return objects, err
 }
 
-func (s simulated) Get(_ context.Context, kind simulator.Kind, namespace, name string) (simulator.Object, error) {
-	obj, err := s.client.Tracker().Get(resourceOf(kind), namespace, name)
+func (s simulated) Get(ctx context.Context, kind simulator.Kind, namespace, name string) (simulator.Object, error) {
+	obj, err := s.reader.Get(ctx, kind, namespace, name)
 	if err != nil {
 		return nil, err
 	}
-	return s.read(kind, obj)
+	return typed(kind, obj)
 }
 
 func (s simulated) Create(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewCreateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.CreateOptions{FieldManager: server.ControllerManager}))
+		return s.invoke(clienttesting.NewCreateActionWithOptions(server.ResourceOf(kind), obj.GetNamespace(), body, metav1.CreateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 
 func (s simulated) Update(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewUpdateActionWithOptions(resourceOf(kind), obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
+		return s.invoke(clienttesting.NewUpdateActionWithOptions(server.ResourceOf(kind), obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 
 func (s simulated) UpdateStatus(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.invoke(clienttesting.NewUpdateSubresourceActionWithOptions(resourceOf(kind), "status", obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
+		return s.invoke(clienttesting.NewUpdateSubresourceActionWithOptions(server.ResourceOf(kind), "status", obj.GetNamespace(), body, metav1.UpdateOptions{FieldManager: server.ControllerManager}))
 	})
 }
 
 func (s simulated) Overwrite(ctx context.Context, kind simulator.Kind, obj simulator.Object) (simulator.Object, error) {
 	return s.send(ctx, kind, obj, func(body runtime.Object) error {
-		return s.client.Tracker().Update(resourceOf(kind), body, obj.GetNamespace())
+		return s.client.Tracker().Update(server.ResourceOf(kind), body, obj.GetNamespace())
 	})
 }
 
 func (s simulated) Delete(_ context.Context, kind simulator.Kind, obj simulator.Object, opts metav1.DeleteOptions) error {
-	return s.invoke(clienttesting.NewDeleteActionWithOptions(resourceOf(kind), obj.GetNamespace(), obj.GetName(), opts))
+	return s.invoke(clienttesting.NewDeleteActionWithOptions(server.ResourceOf(kind), obj.GetNamespace(), obj.GetName(), opts))
 }
 
 func (s simulated) invoke(action clienttesting.Action) error {
@@ -148,20 +138,12 @@ func (s simulated) send(ctx context.Context, kind simulator.Kind, obj simulator.
 	return s.Get(ctx, kind, obj.GetNamespace(), obj.GetName())
 }
 
-// read gives an unstructured object its Go type, if it is of a kind that the controllers look into.
-func (s simulated) read(kind simulator.Kind, stored runtime.Object) (simulator.Object, error) {
-	if content, ok := stored.(runtime.Unstructured); ok && simulator.NeedsType(kind) {
-		typed, err := scheme.Scheme.New(kind)
-		if err == nil {
-			err = runtime.DefaultUnstructuredConverter.FromUnstructured(content.UnstructuredContent(), typed)
-		}
-		if stored = typed; err != nil {
-			return nil, err
-		}
+// typed gives an unstructured object its Go type, if it is of a kind that the controllers look into.
+func typed(kind simulator.Kind, stored simulator.Object) (simulator.Object, error) {
+	content, ok := stored.(runtime.Unstructured)
+	if !ok || !slices.Contains(simulator.Watched(), kind) {
+		return stored, nil
 	}
-	obj, ok := stored.(simulator.Object)
-	if !ok {
-		return nil, fmt.Errorf("a %T has no metadata", stored)
-	}
-	return obj, nil
+	obj := server.Empty(scheme.Scheme, kind)
+	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(content.UnstructuredContent(), obj)
 }

@@ -21,7 +21,7 @@ func (w Warning) String() string {
 	return fmt.Sprintf("%s %s: %v", w.Kind, path.Join(w.Namespace, w.Name), w.Warning)
 }
 
-// OnWarning is an option for [Install] and for ctrlfake.Interceptors. It passes each warning
+// OnWarning is an option for [Install] and for package ctrlfake. It passes each warning
 // to hear before the write returns, on the writer's goroutine: those of the server, and
 // advice too. [admission.Silence] leaves rules out. The option may be given more than once.
 func OnWarning(hear func(Warning)) admission.Option {

@@ -13,10 +13,12 @@ import (
 	"github.com/kuberules/kuberules/internal/request"
 )
 
-// A call is a request and the store that it is for.
+// A call is a request and the fake that it is for.
 type call struct {
 	server.Request
-	store store
+	ctx     context.Context
+	client  client.Client
+	tracker *tracker
 }
 
 // route runs ours if the server takes a request for obj, and otherwise leaves it to fake.
@@ -24,19 +26,37 @@ func (i interceptors) route(ctx context.Context, c client.Client, obj client.Obj
 	if request.IsNil(obj) {
 		return server.Nil("object")
 	}
-	kind, _ := c.GroupVersionKindFor(obj) // the fake reports an object that has none
-	request := server.Request{Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), Subresource: subresource}
-	if !i.server.Serves(request) {
-		return fake()
+	if call := i.newCall(ctx, c, obj, subresource); i.server.Serves(call.Request) {
+		return ours(call)
 	}
-	return ours(&call{request, store{ctx: ctx, client: c, kind: kind}})
+	return i.byFake(fake)
+}
+
+// byFake runs a write of the fake itself, whose lock does not keep out ours to its tracker.
+func (i interceptors) byFake(write func() error) error {
+	if i.tracker == nil {
+		return write()
+	}
+	return i.server.Exclusively(write)
+}
+
+func (i interceptors) newCall(ctx context.Context, c client.Client, obj client.Object, subresource string) *call {
+	kind, _ := c.GroupVersionKindFor(obj) // the fake reports an object that has none
+	return &call{server.Request{Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), Subresource: subresource}, ctx, c, i.tracker}
+}
+
+func (c *call) store() server.Store {
+	if c.tracker != nil {
+		return server.TrackerStore{Tracker: c.tracker, Scheme: c.client.Scheme(), TracksOwners: true, Kind: c.Kind}
+	}
+	return store{ctx: c.ctx, client: c.client, kind: c.Kind, manager: client.FieldOwner(c.Options.FieldManager)}
 }
 
 func (c *call) send(verb server.Verb, body client.Object) (err error) {
 	if _, partial := body.(*metav1.PartialObjectMetadata); partial {
 		return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
 	}
-	if c.Object, err = server.Unstructured(body, c.BodyKind()); err != nil {
+	if c.Object, err = server.Transmitted(body, c.BodyKind()); err != nil {
 		return err
 	}
 	return c.answerInto(verb, body)
@@ -55,15 +75,17 @@ func (c *call) sendPatch(verb server.Verb, body client.Object, patch client.Patc
 
 // answerInto leaves the response in an object or an apply configuration.
 func (c *call) answerInto(verb server.Verb, target any) error {
-	c.store.manager = client.FieldOwner(c.Options.FieldManager)
-	answer, err := verb(c.store, c.Request)
+	answer, err := verb(c.store(), c.Request)
 	if err != nil {
 		return err
+	}
+	if c.tracker != nil && !returnsManagedFields(c.client) {
+		answer.SetManagedFields(nil)
 	}
 	switch target.(type) {
 	case runtime.Unstructured, *metav1.PartialObjectMetadata:
 	case runtime.Object:
-		answer.SetGroupVersionKind(schema.GroupVersionKind{}) // as the fake's Get leaves it
+		answer.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{}) // as the fake's Get leaves it
 	}
 	return server.Into(answer, target)
 }

@@ -26,7 +26,16 @@ import (
 // delete, metadata only. The options apply to every write, except that the namespace
 // is the object's.
 func Interceptors(opts ...admission.Option) interceptor.Funcs {
-	i := interceptors{server.New(opts)}
+	return interceptors{server: server.New(opts)}.funcs()
+}
+
+type interceptors struct {
+	server *server.Server
+	// tracker is the fake's own, or nil if that cannot be reached.
+	tracker *tracker
+}
+
+func (i interceptors) funcs() interceptor.Funcs {
 	funcs := interceptor.Funcs{
 		Create:            i.create,
 		Update:            i.update,
@@ -38,10 +47,8 @@ func Interceptors(opts ...admission.Option) interceptor.Funcs {
 		SubResourcePatch:  i.patchSubresource,
 	}
 	i.interceptSubresourceApply(&funcs)
-	return simulable(funcs)
+	return i.simulable(funcs)
 }
-
-type interceptors struct{ server *server.Server }
 
 func (i interceptors) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
 	return i.route(ctx, c, obj, "", func() error { return c.Create(ctx, obj, opts...) }, func(call *call) error {
@@ -59,7 +66,13 @@ func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client
 }
 
 func (i interceptors) updateSubresource(ctx context.Context, c client.Client, name string, obj client.Object, opts ...client.SubResourceUpdateOption) error {
-	return i.route(ctx, c, obj, name, func() error { return c.SubResource(name).Update(ctx, obj, opts...) }, func(call *call) error {
+	fake := func() error {
+		if i.tracker != nil && valueIn(ctx, ownStatus{}) == any(obj) && name == server.Status && len(opts) == 1 {
+			return i.newCall(ctx, c, obj, name).send(storeStatus, obj)
+		}
+		return c.SubResource(name).Update(ctx, obj, opts...)
+	}
+	return i.route(ctx, c, obj, name, fake, func(call *call) error {
 		options := new(client.SubResourceUpdateOptions).ApplyOptions(opts)
 		if name == server.Scale && options.SubResourceBody == nil {
 			return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")
@@ -98,7 +111,7 @@ func (i interceptors) delete(ctx context.Context, c client.WithWatch, obj client
 	return i.route(ctx, c, obj, "", func() error { return c.Delete(ctx, obj, opts...) }, func(call *call) error {
 		o := new(client.DeleteOptions).ApplyOptions(opts).AsDeleteOptions()
 		call.Options.DryRun, call.Preconditions = o.DryRun, o.Preconditions
-		_, err := i.server.Delete(call.store, call.Request)
+		_, err := i.server.Delete(call.store(), call.Request)
 		return err
 	})
 }

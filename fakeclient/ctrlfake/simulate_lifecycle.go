@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
@@ -17,30 +16,41 @@ import (
 // lifecycle adds what the garbage collector needs of a server to the interceptors in
 // next. It waits for a simulator: without one, nothing would finish an orphan deletion.
 type lifecycle struct {
+	own      interceptors
 	next     interceptor.Funcs
 	attached atomic.Bool
 }
 
-func simulable(next interceptor.Funcs) interceptor.Funcs {
-	l, funcs := &lifecycle{next: next}, next
+func (i interceptors) simulable(next interceptor.Funcs) interceptor.Funcs {
+	l, funcs := &lifecycle{own: i, next: next}, next
 	funcs.Get, funcs.Create, funcs.Delete, funcs.DeleteAllOf = l.get, l.create, l.delete, l.deleteAllOf
 	return funcs
 }
 
 // greeting is the context key of the request by which a simulator finds the lifecycle,
-// through whatever the user has wrapped the client in. Its value is a *client.Client.
+// through whatever the user has wrapped the client in. Its value is a *backing.
 type greeting struct{}
 
-// attach switches on the lifecycle of c, and returns the fake behind it; c if it has none.
-func attach(c client.Client) client.Client {
-	store := c
-	_ = c.Get(context.WithValue(context.Background(), greeting{}, &store), client.ObjectKey{Name: "simulator"}, new(corev1.Namespace))
-	return store
+// attach switches on the lifecycle of c, and returns what lies behind it; c if it has none.
+func attach(c client.Client) backing {
+	found := interceptors{}.behind(c)
+	_ = c.Get(context.WithValue(context.Background(), greeting{}, &found), client.ObjectKey{Name: "simulator"}, new(corev1.Namespace))
+	return found
+}
+
+func (i interceptors) behind(fake client.Client) backing {
+	b := backing{clientReader{fake}, func(ctx context.Context, obj client.Object) error {
+		return i.byFake(func() error { return fake.Update(ctx, obj) })
+	}}
+	if i.tracker != nil {
+		b.Reader = trackerReader{clientReader{fake}, i.tracker}
+	}
+	return b
 }
 
 func (l *lifecycle) get(ctx context.Context, c client.WithWatch, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
-	if store, greeted := ctx.Value(greeting{}).(*client.Client); greeted {
-		*store = c
+	if found, greeted := valueIn(ctx, greeting{}).(*backing); greeted {
+		*found = l.own.behind(c)
 		l.attached.Store(true)
 		return nil
 	}
@@ -69,12 +79,13 @@ func (l *lifecycle) delete(ctx context.Context, c client.WithWatch, obj client.O
 	if err != nil {
 		return err
 	}
-	stored := newOf[client.Object](c.Scheme(), kind, new(unstructured.Unstructured))
-	if err := c.Get(ctx, client.ObjectKeyFromObject(obj), stored); err != nil {
+	fake := l.own.behind(c)
+	stored, err := fake.Get(ctx, kind, obj.GetNamespace(), obj.GetName())
+	if err != nil {
 		return err
 	}
 	options := new(client.DeleteOptions).ApplyOptions(opts)
-	if err := mark(ctx, c, kind, stored, options); err != nil {
+	if err := fake.mark(ctx, kind, stored, options); err != nil {
 		return err
 	}
 	options.Preconditions = nil // they held, before the finalizer changed the resourceVersion
@@ -90,20 +101,20 @@ func (l *lifecycle) deleteAllOf(ctx context.Context, c client.WithWatch, obj cli
 		options := new(client.DeleteAllOfOptions).ApplyOptions(opts)
 		chosen, err := listAll(ctx, c, kind, &options.ListOptions)
 		for i := 0; i < len(chosen) && err == nil; i++ {
-			err = mark(ctx, c, kind, chosen[i], &options.DeleteOptions)
+			err = l.own.behind(c).mark(ctx, kind, chosen[i], &options.DeleteOptions)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return interceptor.NewClient(c, l.next).DeleteAllOf(ctx, obj, opts...)
+	return l.own.byFake(func() error { return c.DeleteAllOf(ctx, obj, opts...) })
 }
 
 // mark stores the finalizer that a deletion asks for.
-func mark(ctx context.Context, c client.Client, kind simulator.Kind, stored client.Object, options *client.DeleteOptions) error {
+func (b backing) mark(ctx context.Context, kind simulator.Kind, stored client.Object, options *client.DeleteOptions) error {
 	changed, err := simulator.MarkForDeletion(kind, stored, options.AsDeleteOptions())
 	if err != nil || !changed || len(options.DryRun) > 0 {
 		return err
 	}
-	return c.Update(ctx, stored)
+	return b.overwrite(ctx, stored)
 }

@@ -70,6 +70,14 @@ func forEachClient(t *testing.T, test func(*testing.T, clients)) {
 	t.Run("controller-runtime with managedFields", func(t *testing.T) {
 		test(t, runtimeClients(runtimefake.NewClientBuilder().WithReturnManagedFields().WithInterceptorFuncs(ctrlfake.Interceptors()).Build()))
 	})
+	t.Run("ctrlfake.NewClientBuilder", func(t *testing.T) {
+		c := runtimeClients(ctrlfake.NewClientBuilder(nil).Build())
+		c.hidesOwners = true
+		test(t, c)
+	})
+	t.Run("ctrlfake.NewClientBuilder with managedFields", func(t *testing.T) {
+		test(t, runtimeClients(ctrlfake.NewClientBuilder(nil).WithReturnManagedFields().Build()))
+	})
 	t.Run("real", func(t *testing.T) { test(t, realClients(t)) })
 }
 

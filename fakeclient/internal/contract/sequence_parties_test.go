@@ -141,6 +141,7 @@ func fakeParties(at target, opts ...admission.Option) []*party {
 		{name: "NewClientset", send: viaActions(fakeclient.Install(fake.NewClientset(), opts...), at)},
 		{name: "controller-runtime", send: viaClient(builder().Build(), at), hidesOwners: true},
 		{name: "controller-runtime with managedFields", send: viaClient(builder().WithReturnManagedFields().Build(), at)},
+		{name: "ctrlfake.NewClientBuilder", send: viaClient(ctrlfake.NewClientBuilder(nil, opts...).Build(), at), hidesOwners: true},
 	}
 }
 

@@ -1,18 +1,20 @@
 package server
 
 import (
-	"k8s.io/apimachinery/pkg/api/equality"
+	"cmp"
+	"time"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/request"
 )
 
 // commit carries out what package patch has answered, and returns the body of the response.
-func (c *call) commit(answer result, refusal error) (obj *unstructured.Unstructured, err error) {
+func (c *call) commit(answer result, refusal error) (obj Object, err error) {
 	if err := c.hear(answer.Warnings); err != nil {
 		return nil, err
 	}
@@ -28,15 +30,15 @@ func (c *call) commit(answer result, refusal error) (obj *unstructured.Unstructu
 	return obj, err
 }
 
-func (c *call) create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	switch {
-	case obj.GetName() != c.Name || obj.GroupVersionKind() != c.Kind:
-		return nil, request.BadRequest("the request is for %q of %q, and the object is %q of %q", c.Name, c.Kind, obj.GetName(), obj.GroupVersionKind())
+func (c *call) create(obj Object) (Object, error) {
+	switch kind := obj.GetObjectKind().GroupVersionKind(); {
+	case obj.GetName() != c.Name || kind != c.Kind:
+		return nil, request.BadRequest("the request is for %q of %q, and the object is %q of %q", c.Name, c.Kind, obj.GetName(), kind)
 	case c.exists(c.Name):
 		return nil, apierrors.NewAlreadyExists(c.resource(), c.Name)
 	}
 	obj.SetUID(uuid.NewUUID())
-	obj.SetCreationTimestamp(metav1.Now())
+	obj.SetCreationTimestamp(now())
 	obj, err := c.identified(obj)
 	if err != nil {
 		return nil, err
@@ -45,46 +47,48 @@ func (c *call) create(obj *unstructured.Unstructured) (*unstructured.Unstructure
 }
 
 // identified returns obj with its uid wherever else the server puts it, as in a Job's selector.
-func (c *call) identified(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (c *call) identified(obj Object) (Object, error) {
 	own, err := request.Copy(obj, &c.server.settings)
 	if err != nil {
 		return nil, err
 	}
 	c.kind.Rules.Identify(own.Typed)
-	return own.Unstructured()
+	identified, err := own.As(obj)
+	if err != nil {
+		return nil, err
+	}
+	return identified.(Object), nil
 }
 
-func (c *call) update(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (c *call) update(obj Object) (Object, error) {
 	switch {
 	case isFinalized(obj) && !c.isDryRun():
 		return c.shown, c.remove()
-	case equality.Semantic.DeepEqual(obj, c.old):
+	case sameStored(obj, c.old):
 		return c.shown, nil // controllers count on such a write to raise no event
 	}
-	return c.save(obj, func(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	return c.save(obj, func(obj Object) (Object, error) {
 		return c.store.Update(obj, c.shown)
 	})
 }
 
 // isFinalized reports whether nothing holds back an object that is being deleted.
-func isFinalized(obj *unstructured.Unstructured) bool {
+func isFinalized(obj Object) bool {
 	return obj.GetDeletionTimestamp() != nil && len(obj.GetFinalizers()) == 0 && ptr.Deref(obj.GetDeletionGracePeriodSeconds(), 0) == 0
 }
 
 func (c *call) remove() error {
-	delete(c.server.owners, c.place())
+	delete(c.server.written, c.place())
 	return c.store.Remove(c.shown)
 }
 
 // save stamps the owners of obj, and writes it.
-func (c *call) save(obj *unstructured.Unstructured, write func(*unstructured.Unstructured) (*unstructured.Unstructured, error)) (*unstructured.Unstructured, error) {
-	owners := ownership{obj.GetUID(), obj.GetManagedFields()}
-	for i := range owners.entries {
-		if entry := &owners.entries[i]; entry.Time == nil {
-			entry.Time = ptr.To(metav1.Now())
-		}
+func (c *call) save(obj Object, write func(Object) (Object, error)) (Object, error) {
+	owners := obj.GetManagedFields()
+	for i := range owners {
+		owners[i].Time = cmp.Or(owners[i].Time, ptr.To(now()))
 	}
-	obj.SetManagedFields(owners.entries)
+	obj.SetManagedFields(owners)
 	if c.isDryRun() {
 		if !HasOwners(c.shown) && !c.store.ShowsOwners() {
 			obj.SetManagedFields(nil)
@@ -93,7 +97,11 @@ func (c *call) save(obj *unstructured.Unstructured, write func(*unstructured.Uns
 	}
 	stored, err := write(obj)
 	if err == nil {
-		c.server.owners[c.place()] = owners
+		kept := lists.Map(owners, func(entry metav1.ManagedFieldsEntry) metav1.ManagedFieldsEntry { return *entry.DeepCopy() }) // the caller gets obj
+		c.server.written[c.place()] = record{stored.GetUID(), stored.GetResourceVersion(), kept}
 	}
 	return stored, err
 }
+
+// now is in whole seconds, as all that is stored.
+func now() metav1.Time { return metav1.Unix(time.Now().Unix(), 0) }

@@ -8,7 +8,6 @@ import (
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -30,7 +29,7 @@ type Request struct {
 	Namespace, Name, Subresource string
 
 	// Object is the body of a create or an update. The server may change it.
-	Object *unstructured.Unstructured
+	Object Object
 
 	PatchType types.PatchType
 	Patch     []byte
@@ -54,7 +53,7 @@ func KindOf(resource schema.GroupVersionResource) schema.GroupVersionKind {
 // Serves reports whether a request is for the server, and not left to the fake. The other
 // kinds than the core's have subresources that only the fake knows, such as a pod's eviction.
 func (s *Server) Serves(r Request) bool {
-	kind := kinds.Judged(r.typeMeta(), &s.settings)
+	kind := kinds.Judged(typeMeta(r.Kind), &s.settings)
 	return kind != nil && (kind.Is(kinds.Core) || r.Subresource == "" || r.Subresource == Status || r.Subresource == Scale)
 }
 
@@ -66,8 +65,11 @@ func (r *Request) BodyKind() schema.GroupVersionKind {
 	return r.Kind
 }
 
-func (r *Request) typeMeta() metav1.TypeMeta {
-	return metav1.TypeMeta{APIVersion: r.Kind.GroupVersion().String(), Kind: r.Kind.Kind}
+// entryOf returns the table's entry for a kind, or nil.
+func entryOf(kind schema.GroupVersionKind) *kinds.Kind { return kinds.Named(typeMeta(kind)) }
+
+func typeMeta(kind schema.GroupVersionKind) metav1.TypeMeta {
+	return metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}
 }
 
 func (r *Request) isApply() bool { return r.PatchType == types.ApplyPatchType }

@@ -2,7 +2,6 @@ package server
 
 import (
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kuberules/kuberules/internal/request"
@@ -10,8 +9,8 @@ import (
 )
 
 // GetScale answers a GET of the scale subresource.
-func (s *Server) GetScale(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+func (s *Server) GetScale(store Store, r Request) (Object, error) {
+	return s.serve(store, r, func(c *call) (Object, error) {
 		if err := c.load(); err != nil {
 			return nil, err
 		}
@@ -19,7 +18,7 @@ func (s *Server) GetScale(store Store, r Request) (*unstructured.Unstructured, e
 	})
 }
 
-func (c *call) scaleOf(obj *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (c *call) scaleOf(obj Object) (Object, error) {
 	scale, err := patch.ScaleOf(obj)
 	if err != nil {
 		return nil, err
@@ -28,7 +27,7 @@ func (c *call) scaleOf(obj *unstructured.Unstructured) (*unstructured.Unstructur
 }
 
 // replaceScale sends a PUT as the merge patch that does the same.
-func (c *call) replaceScale() (*unstructured.Unstructured, error) {
+func (c *call) replaceScale() (Object, error) {
 	var scale autoscalingv1.Scale
 	if err := Into(c.Object, &scale); err != nil {
 		return nil, request.BadRequest("the body is not a Scale: %v", err)

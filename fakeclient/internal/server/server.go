@@ -10,7 +10,6 @@ import (
 	"slices"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,35 +17,35 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/owners"
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/validation"
 )
 
 // A Store holds the objects of one kind for one request. It counts their resourceVersion,
-// and may change the objects that it is given, or drop their managedFields. Its writes
-// return what Get then would.
+// and may change the objects that it is given, or drop their managedFields. Get returns a
+// copy that states its kind, and a write returns what Get then would. Either may be unstructured.
 type Store interface {
-	Get(namespace, name string) (*unstructured.Unstructured, error)
-	Create(obj *unstructured.Unstructured) (*unstructured.Unstructured, error)
+	Get(namespace, name string) (Object, error)
+	Create(obj Object) (Object, error)
 	// Update replaces all of old, its status and its deletionTimestamp too.
-	Update(obj, old *unstructured.Unstructured) (*unstructured.Unstructured, error)
+	Update(obj, old Object) (Object, error)
 	// Remove takes old away, once its finalizers are gone.
-	Remove(old *unstructured.Unstructured) error
+	Remove(old Object) error
 	// ShowsOwners reports whether the fake is known to return the managedFields of every object.
 	ShowsOwners() bool
 }
 
-// A Verb is a method of [Server]. It returns the object as it is stored afterwards.
-type Verb func(Store, Request) (*unstructured.Unstructured, error)
+// A Verb is a method of [Server]. It returns a copy of the object as it is stored afterwards.
+type Verb func(Store, Request) (Object, error)
 
 // A Server belongs to one fake client. It is safe for concurrent use.
 type Server struct {
 	opts     []admission.Option
 	settings options.Set
 
-	mu sync.Mutex // held from the read of an object to its write
-	// owners stands in for managedFields, which some fakes do not keep or show.
-	owners map[place]ownership
+	mu      sync.Mutex // held from the read of an object to its write
+	written map[place]record
 }
 
 type place struct {
@@ -54,15 +53,18 @@ type place struct {
 	namespace, name string
 }
 
-type ownership struct {
-	// uid tells an object from an earlier one in its place.
+// record is what the server remembers of its last write to an object.
+type record struct {
+	// uid tells the object from an earlier one in its place.
 	uid     types.UID
-	entries []metav1.ManagedFieldsEntry
+	version string
+	// owners stands in for managedFields, which some fakes do not keep or show.
+	owners owners.Entries
 }
 
 // New returns a server that passes opts to package patch.
 func New(opts []admission.Option) *Server {
-	return &Server{opts: slices.Clone(opts), settings: options.Apply(opts), owners: map[place]ownership{}}
+	return &Server{opts: slices.Clone(opts), settings: options.Apply(opts), written: map[place]record{}}
 }
 
 // call is a request under way.
@@ -74,13 +76,13 @@ type call struct {
 
 	// shown is the stored object as the store has it, and old is that with its owners.
 	// Both are nil if there is none.
-	shown, old *unstructured.Unstructured
+	shown, old Object
 	warnings   []validation.Warning
 }
 
 // serve runs a request that the server [Server.Serves].
-func (s *Server) serve(store Store, r Request, verb func(*call) (*unstructured.Unstructured, error)) (*unstructured.Unstructured, error) {
-	c := &call{Request: r, server: s, store: store, kind: kinds.Named(r.typeMeta())}
+func (s *Server) serve(store Store, r Request, verb func(*call) (Object, error)) (Object, error) {
+	c := &call{Request: r, server: s, store: store, kind: entryOf(r.Kind)}
 	if err := c.route(); err != nil {
 		return nil, err
 	}
@@ -88,6 +90,13 @@ func (s *Server) serve(store Store, r Request, verb func(*call) (*unstructured.U
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return verb(c)
+}
+
+// Exclusively runs a write that goes to the store by another way, while no request does.
+func (s *Server) Exclusively(write func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return write()
 }
 
 func (c *call) load() error {
@@ -98,21 +107,48 @@ func (c *call) load() error {
 	if err != nil {
 		return err
 	}
-	c.shown, c.old = shown, shown
-	if known := c.server.owners[c.place()]; !HasOwners(shown) && known.uid == shown.GetUID() && len(known.entries) > 0 {
-		c.old = shown.DeepCopy()
-		c.old.SetManagedFields(known.entries)
+	// What is stored can be compared only with an outcome of its own type.
+	if c.Object != nil && !sameType(c.Object, shown) {
+		if c.Object, err = Unstructured(c.Object, c.BodyKind()); err != nil {
+			return err
+		}
+		if shown, err = Unstructured(shown, c.Kind); err != nil {
+			return err
+		}
 	}
-	return nil
+	c.shown = shown
+	c.old, err = c.asStored(shown)
+	return err
+}
+
+// asStored returns shown, or a copy of it, as a server would hold it.
+func (c *call) asStored(shown Object) (old Object, err error) {
+	known := c.server.written[c.place()]
+	if known.uid != shown.GetUID() {
+		known = record{}
+	}
+	restore := !HasOwners(shown) && len(known.owners) > 0
+	switch {
+	case isMessage(shown, c.Kind) && (known.version == "" || known.version != shown.GetResourceVersion()):
+		old, err = Transmitted(shown, c.Kind) // it has come past the server
+	case restore:
+		old = Copy(shown)
+	default:
+		old = shown
+	}
+	if err == nil && restore {
+		old.SetManagedFields(known.owners)
+	}
+	return old, err
 }
 
 func (c *call) place() place { return place{c.Kind, c.Namespace, c.Name} }
 
 // HasOwners reports whether obj, which may be nil, has managedFields.
-func HasOwners(obj *unstructured.Unstructured) bool {
-	if obj == nil {
-		return false
+func HasOwners(obj Object) bool {
+	if loose, ok := obj.(*unstructured.Unstructured); ok { // whose getter would decode them all
+		entries, _, _ := unstructured.NestedFieldNoCopy(loose.Object, "metadata", "managedFields")
+		return entries != nil
 	}
-	entries, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "managedFields")
-	return entries != nil
+	return obj != nil && len(obj.GetManagedFields()) > 0
 }

@@ -5,7 +5,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -19,8 +18,8 @@ import (
 )
 
 // Create answers a POST.
-func (s *Server) Create(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+func (s *Server) Create(store Store, r Request) (Object, error) {
+	return s.serve(store, r, func(c *call) (Object, error) {
 		if version := c.Object.GetResourceVersion(); version != "" && version != "0" {
 			return nil, request.BadRequest("a new object has no resourceVersion: remove it")
 		}
@@ -33,8 +32,8 @@ func (s *Server) Create(store Store, r Request) (*unstructured.Unstructured, err
 }
 
 // Update answers a PUT.
-func (s *Server) Update(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+func (s *Server) Update(store Store, r Request) (Object, error) {
+	return s.serve(store, r, func(c *call) (Object, error) {
 		switch err := c.load(); {
 		case err == nil && c.Subresource == Scale:
 			return c.replaceScale()
@@ -50,23 +49,27 @@ func (s *Server) Update(store Store, r Request) (*unstructured.Unstructured, err
 }
 
 // Patch answers a PATCH, which includes a server-side apply.
-func (s *Server) Patch(store Store, r Request) (*unstructured.Unstructured, error) {
+func (s *Server) Patch(store Store, r Request) (Object, error) {
 	send := patchFunc(r.PatchType)
 	if send == nil {
 		return nil, unsupported(r.PatchType)
 	}
-	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+	return s.serve(store, r, func(c *call) (Object, error) {
 		err := c.load()
 		if creates := apierrors.IsNotFound(err) && c.isApply() && c.Subresource == ""; err != nil && !creates {
 			return nil, err
 		}
-		return c.commit(send(c.Patch, c.old, c.Options.FieldManager, c.options()...))
+		answer, err := send(c.Patch, c.old, c.Options.FieldManager, c.options()...)
+		if err == nil {
+			answer.Object, err = tidied(answer.Object)
+		}
+		return c.commit(answer, err)
 	})
 }
 
 // Delete answers a DELETE. An object with finalizers stays, and is marked.
-func (s *Server) Delete(store Store, r Request) (*unstructured.Unstructured, error) {
-	return s.serve(store, r, func(c *call) (*unstructured.Unstructured, error) {
+func (s *Server) Delete(store Store, r Request) (Object, error) {
+	return s.serve(store, r, func(c *call) (Object, error) {
 		if err := c.load(); err != nil {
 			return nil, err
 		}
@@ -83,7 +86,7 @@ func (s *Server) Delete(store Store, r Request) (*unstructured.Unstructured, err
 		case c.old.GetDeletionTimestamp() != nil:
 			return c.shown, nil
 		}
-		marked := c.shown.DeepCopy()
+		marked := Copy(c.shown)
 		MarkTerminating(marked)
 		return c.store.Update(marked, c.shown)
 	})
@@ -91,25 +94,25 @@ func (s *Server) Delete(store Store, r Request) (*unstructured.Unstructured, err
 
 // MarkTerminating does to obj what a deletion does that finalizers hold up.
 func MarkTerminating(obj metav1.Object) {
-	obj.SetDeletionTimestamp(ptr.To(metav1.Now()))
+	obj.SetDeletionTimestamp(ptr.To(now()))
 	obj.SetDeletionGracePeriodSeconds(ptr.To[int64](0))
 	if generation := obj.GetGeneration(); generation > 0 {
 		obj.SetGeneration(generation + 1)
 	}
 }
 
-type result = admission.Result[*unstructured.Unstructured]
+type result = admission.Result[Object]
 
-func patchFunc(t types.PatchType) func([]byte, *unstructured.Unstructured, string, ...admission.Option) (result, error) {
+func patchFunc(t types.PatchType) func([]byte, Object, string, ...admission.Option) (result, error) {
 	switch t {
 	case types.ApplyPatchType:
-		return patch.Apply[*unstructured.Unstructured]
+		return patch.Apply[Object]
 	case types.MergePatchType:
-		return patch.Merge[*unstructured.Unstructured]
+		return patch.Merge[Object]
 	case types.StrategicMergePatchType:
-		return patch.Strategic[*unstructured.Unstructured]
+		return patch.Strategic[Object]
 	case types.JSONPatchType:
-		return patch.JSON[*unstructured.Unstructured]
+		return patch.JSON[Object]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,11 +10,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/revision"
 	"github.com/kuberules/kuberules/statefulset"
 )
@@ -68,12 +69,14 @@ func (s *setSync) createPod(action statefulset.Action) error {
 	if made == nil {
 		return fmt.Errorf("the ControllerRevision %s is not there after it was created", action.Revision)
 	}
-	template, err := revision.Template(made.Data.Raw)
-	if err != nil {
-		return fmt.Errorf("the data of the ControllerRevision %s: %w", made.Name, err)
-	}
 	then := *s.set
-	then.Spec.Template = *template
+	if !bytes.Equal(made.Data.Raw, s.template) {
+		template, err := revision.Template(made.Data.Raw)
+		if err != nil {
+			return fmt.Errorf("the data of the ControllerRevision %s: %w", made.Name, err)
+		}
+		then.Spec.Template = *template
+	}
 	pod, err := then.PodFor(ordinal, action.Revision)
 	if err != nil {
 		return refusal{fmt.Errorf("the server would refuse the pod: %w", err)}
@@ -119,7 +122,7 @@ func (s *setSync) ownClaims(ordinal int32, pod *corev1.Pod, reason string) error
 		}
 		claim := stored.DeepCopy()
 		claim.OwnerReferences, err = s.set.ClaimOwners(stored, pod)
-		if err == nil && !equality.Semantic.DeepEqual(claim.OwnerReferences, stored.OwnerReferences) {
+		if err == nil && !quantity.DeepEqual(claim.OwnerReferences, stored.OwnerReferences) {
 			err = s.update(bySets, claimKind, claim, reason)
 		}
 		if err != nil {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/quantity"
 )
 
 // admitSets does the server's work for the sets that did not pass through its rules:
@@ -29,7 +29,7 @@ func (r *run) admitSet(set, last *appsv1.StatefulSet) error {
 	// An update of a plain fake drops a uid that it does not repeat, and keeps the status.
 	known := last != nil && (set.UID == last.UID || set.UID == "" && set.Status.UpdateRevision != "")
 	complete := set.UID != "" && set.Generation > 0 && set.Spec.Template.Spec.RestartPolicy != ""
-	if complete && (!known || set.Generation > last.Generation || equality.Semantic.DeepEqual(&set.Spec, &last.Spec)) {
+	if complete && (!known || set.Generation > last.Generation || quantity.DeepEqual(&set.Spec, &last.Spec)) {
 		return nil
 	}
 	next := set.DeepCopy()

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -19,25 +20,29 @@ import (
 
 // BenchmarkRollout creates a set of 3 with claims, and rolls it to another image.
 func BenchmarkRollout(b *testing.B) {
+	set := database("replicas: 3")
 	starts := map[string]func() world{
 		"default tracker": func() world {
 			return simulate(fake.NewClientBuilder().WithInterceptorFuncs(ctrlfake.Interceptors()).Build())
 		},
-		"simple tracker": func() world { return ours() },
-		"clientset":      func() world { return fakes()["clientset"]() },
+		"simple tracker":   func() world { return fakes()["controller-runtime's own builder"]() },
+		"NewClientBuilder": func() world { return ours() },
+		"clientset":        func() world { return fakes()["clientset"]() },
 	}
-	for _, name := range []string{"default tracker", "simple tracker", "clientset"} {
+	for _, name := range []string{"default tracker", "simple tracker", "NewClientBuilder", "clientset"} {
 		b.Run(name, func(b *testing.B) {
+			var w world
 			for b.Loop() {
-				w := starts[name]()
-				createAndRoll(b, w, 3, func(int64) { w.settle(b) })
+				w = starts[name]()
+				createAndRoll(b, w, set, func(int64) { w.settle(b) })
 			}
+			expectRolledOut(b, w, set)
 		})
 	}
 	b.Run("real", func(b *testing.B) {
 		c, _ := realCluster(b)
 		for b.Loop() {
-			rollOnRealCluster(b, c)
+			rollOnRealCluster(b, c, set)
 		}
 	})
 }
@@ -47,9 +52,10 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, replicas := range []int{5, 50, 500} {
 		b.Run(fmt.Sprint(replicas), func(b *testing.B) {
 			var inFake time.Duration
+			set := database(fmt.Sprint("replicas: ", replicas))
 			for b.Loop() {
-				w := simulate(timed(quickBuilder().WithInterceptorFuncs(ctrlfake.Interceptors()).Build(), &inFake))
-				createAndRoll(b, w, replicas, func(int64) { w.settle(b) })
+				w := simulate(timed(ctrlfake.NewClientBuilder(nil).Build(), &inFake))
+				createAndRoll(b, w, set, func(int64) { w.settle(b) })
 			}
 			each := float64(b.N * replicas)
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/each, "µs/replica")
@@ -77,12 +83,16 @@ func timed(c client.WithWatch, sum *time.Duration) client.Client {
 	})
 }
 
-func createAndRoll(b *testing.B, w world, replicas int, await func(generation int64)) {
-	set := database(fmt.Sprint("replicas: ", replicas))
+func createAndRoll(b *testing.B, w world, set *appsv1.StatefulSet, await func(generation int64)) {
+	set = set.DeepCopy()
 	w.create(b, set)
 	await(1)
-	w.patch(b, set, imagePatch("db:2"))
+	check(b, w.Patch(b.Context(), set, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"template":{"spec":{"containers":[{"name":"db","image":"db:2"}]}}}}`))))
 	await(2)
+}
+
+func expectRolledOut(b *testing.B, w world, set *appsv1.StatefulSet) {
+	set = set.DeepCopy()
 	if check(b, w.Get(b.Context(), client.ObjectKeyFromObject(set), set)); !rolledOut(set, 2) {
 		b.Fatalf("the status is %+v", set.Status)
 	}
@@ -94,7 +104,7 @@ func rolledOut(set *appsv1.StatefulSet, generation int64) bool {
 }
 
 // rollOnRealCluster never polls: it makes each pod ready as soon as a watch shows it.
-func rollOnRealCluster(b *testing.B, c client.WithWatch) {
+func rollOnRealCluster(b *testing.B, c client.WithWatch, set *appsv1.StatefulSet) {
 	b.StopTimer()
 	w, fresh := inFreshNamespace(b, c)
 	cached := &client.ListOptions{Namespace: fresh, Raw: &metav1.ListOptions{ResourceVersion: "0"}}
@@ -103,7 +113,7 @@ func rollOnRealCluster(b *testing.B, c client.WithWatch) {
 	defer pods.Stop()
 	defer sets.Stop()
 	b.StartTimer()
-	createAndRoll(b, w, 3, func(generation int64) {
+	createAndRoll(b, w, set, func(generation int64) {
 		for {
 			select {
 			case event := <-pods.ResultChan():

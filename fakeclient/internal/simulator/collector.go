@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 	"github.com/kuberules/kuberules/internal/kinds"
 )
 
@@ -30,9 +31,11 @@ type dependent struct {
 	blocks bool
 }
 
+func (n *node) terminating() bool { return n != nil && n.GetDeletionTimestamp() != nil }
+
 // finalizing reports whether n is being deleted and still has a finalizer.
 func (n *node) finalizing(finalizer string) bool {
-	return n != nil && n.GetDeletionTimestamp() != nil && slices.Contains(n.GetFinalizers(), finalizer)
+	return n.terminating() && slices.Contains(n.GetFinalizers(), finalizer)
 }
 
 // collect is the garbage collector. It decides all from the graph as it is when the
@@ -41,8 +44,11 @@ func (r *run) collect() error {
 	if !r.unsettled {
 		return nil
 	}
-	r.unsettled = false
+	r.unsettled, r.awaited = false, map[ref]bool{}
 	for _, n := range r.graph() {
+		if len(n.dependents) > 0 || slices.ContainsFunc(n.owners, func(o owner) bool { return o.node.terminating() }) {
+			r.awaited[ref{n.kind, keyOf(n)}] = true
+		}
 		if err := r.collectOne(n); err != nil {
 			return err
 		}
@@ -84,8 +90,8 @@ func (v *view) graph() (nodes []*node) {
 // namespaced owner of an object that has no namespace. Plain fakes give no uids, so an
 // empty one fits any.
 func (v *view) lookUp(reference metav1.OwnerReference, namespace string) (_ Kind, _ Object, known bool) {
-	tables := v.versions[schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind).GroupKind()]
-	for _, t := range tables {
+	groupKind := schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind).GroupKind()
+	for _, t := range v.versions[groupKind] {
 		for _, namespace := range []string{namespace, ""} {
 			obj := find[Object](v, t.kind, key{namespace, reference.Name})
 			if obj != nil && (obj.GetUID() == reference.UID || obj.GetUID() == "" || reference.UID == "") {
@@ -96,7 +102,7 @@ func (v *view) lookUp(reference metav1.OwnerReference, namespace string) (_ Kind
 	if kind := kinds.Named(metav1.TypeMeta{APIVersion: reference.APIVersion, Kind: reference.Kind}); namespace == "" && kind != nil && kind.Namespaced() {
 		return Kind{}, nil, false
 	}
-	return Kind{}, nil, len(tables) > 0
+	return Kind{}, nil, len(v.versions[groupKind]) > 0 || v.knows(groupKind)
 }
 
 func (r *run) collectOne(n *node) error {
@@ -105,7 +111,7 @@ func (r *run) collectOne(n *node) error {
 	switch {
 	case slices.ContainsFunc(n.owners, orphaning):
 		return r.dropOwners(n, orphaning, "an owner is being deleted without its dependents")
-	case n.GetDeletionTimestamp() != nil:
+	case n.terminating():
 		return r.finalize(n)
 	case !slices.ContainsFunc(n.owners, leaving):
 		return nil
@@ -125,7 +131,7 @@ func (r *run) deleteForOwner(n *node) error {
 	}
 	if slices.ContainsFunc(n.dependents, func(d dependent) bool { return d.finalizing(metav1.FinalizerDeleteDependents) }) {
 		// In a cycle of owners, each would wait for the next.
-		obj := copyOf(n.Object)
+		obj := server.Copy(n.Object)
 		references := obj.GetOwnerReferences()
 		for i := range references {
 			references[i].BlockOwnerDeletion = ptr.To(false)
@@ -139,7 +145,7 @@ func (r *run) deleteForOwner(n *node) error {
 }
 
 func (r *run) dropOwners(n *node, drop func(owner) bool, reason string) error {
-	obj := copyOf(n.Object)
+	obj := server.Copy(n.Object)
 	var kept []metav1.OwnerReference
 	for i, reference := range obj.GetOwnerReferences() {
 		if !drop(n.owners[i]) {
@@ -163,7 +169,7 @@ func (r *run) finalize(n *node) error {
 	default:
 		return nil
 	}
-	obj := copyOf(n.Object)
+	obj := server.Copy(n.Object)
 	obj.SetFinalizers(slices.DeleteFunc(obj.GetFinalizers(), func(name string) bool { return name == done }))
 	return r.update(byCollector, n.kind, obj, reason)
 }

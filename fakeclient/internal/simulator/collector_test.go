@@ -190,6 +190,15 @@ func TestAJobOrphansByDefault(t *testing.T) {
 	})
 }
 
+func TestAnOwnerOfAKindThatWasNeverUsedHasGone(t *testing.T) {
+	left := &corev1.ConfigMap{ObjectMeta: named("left")}
+	left.Namespace, left.OwnerReferences = namespace, []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: "web", UID: "1"}}
+	w := simulate(ctrlfake.NewClientBuilder(nil).WithObjects(left).Build())
+	if w.settle(t); !apierrors.IsNotFound(w.Get(t.Context(), client.ObjectKeyFromObject(left), left)) {
+		t.Errorf("the dependent is still there after:\n%s", w.sim.Log())
+	}
+}
+
 func TestAnOwnerOfAnUnknownKindIsTakenToExist(t *testing.T) {
 	everywhere(t, func(t *testing.T, w world) {
 		w.create(t, ownedBy(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "x", UID: "x"}}, schema.FromAPIVersionAndKind("example.com/v1", "Unheard")))
@@ -258,6 +267,11 @@ func TestCustomResourcesAreCollected(t *testing.T) {
 		own := runtime.NewScheme() // the fake adds the kind to it
 		check(t, errors.Join(corev1.AddToScheme(own), appsv1.AddToScheme(own)))
 		onRuntime(t, simulate(fake.NewClientBuilder().WithScheme(own).WithInterceptorFuncs(ctrlfake.Interceptors()).Build()))
+	})
+	t.Run("ctrlfake.NewClientBuilder", func(t *testing.T) {
+		own := runtime.NewScheme()
+		check(t, errors.Join(corev1.AddToScheme(own), appsv1.AddToScheme(own)))
+		onRuntime(t, simulate(ctrlfake.NewClientBuilder(own).Build()))
 	})
 	t.Run("clientset and dynamic", func(t *testing.T) {
 		resource := schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: "widgets"}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/kuberules/kuberules/endpoints"
 	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/quantity"
 )
 
 const managedByLabel = "endpoints.kubernetes.io/managed-by"
@@ -51,7 +51,7 @@ func (r *run) syncService(service *corev1.Service) error {
 	case stored == nil:
 		meta := metav1.ObjectMeta{Namespace: service.Namespace, Name: service.Name, Labels: wanted}
 		return r.create(byEndpoints, endpointsKind, &corev1.Endpoints{ObjectMeta: meta, Subsets: subsets}, reason)
-	case maps.Equal(stored.Labels, wanted) && equality.Semantic.DeepEqual(stored.Subsets, subsets):
+	case maps.Equal(stored.Labels, wanted) && quantity.DeepEqual(stored.Subsets, subsets):
 		return nil
 	}
 	next := &corev1.Endpoints{ObjectMeta: *stored.ObjectMeta.DeepCopy(), Subsets: subsets}

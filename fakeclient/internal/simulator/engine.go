@@ -18,7 +18,6 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/internal/options"
-	"github.com/kuberules/kuberules/statefulset"
 )
 
 // Engine holds what outlasts a call. It is not safe for concurrent use.
@@ -28,6 +27,7 @@ type Engine struct {
 	log   []Event
 	stuck []Stuck
 
+	*view
 	clients []Client
 	config  cluster.Config
 	running bool
@@ -98,15 +98,13 @@ func (e *Engine) Settle(ctx context.Context) error {
 // run is one call of Step or Settle.
 type run struct {
 	*Engine
-	*view
 	ctx context.Context
 	// busy says that the round has written, and outdated that a write showed the view to be old.
 	busy, outdated bool
 	// writes counts those to each object, to tell a fight. size is how large the cluster was at first.
 	writes map[ref]int
 	size   int
-	// members is a buffer for the pods and claims that a set is planned from.
-	members statefulset.Objects
+	syncs  map[key]*setSync
 }
 
 func (e *Engine) with(ctx context.Context, work func(*run) error) error {
@@ -121,7 +119,7 @@ func (e *Engine) with(ctx context.Context, work func(*run) error) error {
 	}
 	defer func() { e.running = false }()
 
-	r := &run{Engine: e, ctx: ctx, writes: map[ref]int{}}
+	r := &run{Engine: e, ctx: ctx, writes: map[ref]int{}, syncs: map[key]*setSync{}}
 	if err := r.read(); err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func expectError(t *testing.T, err error, parts ...string) {
 
 // wrapped returns our fake behind a user's interceptors.
 func wrapped(funcs interceptor.Funcs) world {
-	return simulate(interceptor.NewClient(quickBuilder().WithInterceptorFuncs(ctrlfake.Interceptors()).Build(), funcs))
+	return simulate(interceptor.NewClient(ctrlfake.NewClientBuilder(nil).Build(), funcs))
 }
 
 func TestEachStepOfARolloutCanBeSeen(t *testing.T) {
@@ -212,6 +212,7 @@ func TestASetThatTheFakeStartsWithIsRun(t *testing.T) {
 	set := database("")
 	set.Namespace = namespace
 	simulate(quickBuilder().WithObjects(set).WithInterceptorFuncs(ctrlfake.Interceptors(admission.AllKinds())).Build()).expect(t, "1 1 1", images)
+	simulate(ctrlfake.NewClientBuilder(nil).WithObjects(set).Build()).expect(t, "1 1 1", images)
 	onClientGo(fakeclient.Install(clientsetfake.NewSimpleClientset(set)), nil).expect(t, "1 1 1", images)
 }
 
@@ -273,6 +274,17 @@ func TestAnInterceptorMayChangeTheSet(t *testing.T) {
 	})
 	w.create(t, database("replicas: 1"))
 	w.expect(t, "1 1", images)
+}
+
+func TestTheKubeletUndoesNoWriteToAPod(t *testing.T) {
+	w := onPodCreation(func(c client.Client, create func() error, pod *corev1.Pod) error {
+		return errors.Join(create(), c.Patch(t.Context(), pod.DeepCopy(), mergePatch("{metadata: {annotations: {a: b}}}")))
+	})
+	w.create(t, database("replicas: 1"))
+	w.settle(t)
+	if pod := w.pods(t)[0]; pod.Annotations["a"] != "b" || pod.Status.Phase != corev1.PodRunning || !strings.Contains(w.sim.Log().String(), "to be tried again") {
+		t.Errorf("the pod is %v after:\n%s", pod, w.sim.Log())
+	}
 }
 
 func TestTheClientsErrors(t *testing.T) {

@@ -2,7 +2,6 @@ package simulator_test
 
 import (
 	"context"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +28,7 @@ import (
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient"
 	"github.com/kuberules/kuberules/fakeclient/ctrlfake"
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 )
 
 const namespace = "shop"
@@ -47,6 +47,9 @@ func fakes() map[string]func(...admission.Option) world {
 			opts = append(opts, admission.AllKinds())
 			return ours(opts...)
 		},
+		"controller-runtime's own builder": func(opts ...admission.Option) world {
+			return simulate(quickBuilder().WithInterceptorFuncs(ctrlfake.Interceptors(opts...)).Build(), opts...)
+		},
 		"plain controller-runtime": func(opts ...admission.Option) world { return simulate(quickBuilder().Build(), opts...) },
 		"clientset": func(opts ...admission.Option) world {
 			return onClientGo(fakeclient.Install(clientsetfake.NewSimpleClientset(), opts...), opts)
@@ -64,7 +67,7 @@ func quickBuilder() *fake.ClientBuilder {
 }
 
 func ours(opts ...admission.Option) world {
-	return simulate(quickBuilder().WithInterceptorFuncs(ctrlfake.Interceptors(opts...)).Build(), opts...)
+	return simulate(ctrlfake.NewClientBuilder(nil, opts...).Build(), opts...)
 }
 
 func simulate(c client.Client, opts ...admission.Option) world {
@@ -91,8 +94,10 @@ func onClientGo(c clienttesting.FakeClient, opts []admission.Option) world {
 		if err != nil || into == nil {
 			return err
 		}
-		reflect.ValueOf(into).Elem().SetZero()
-		return json.Unmarshal(must(json.Marshal(answer)), into)
+		if obj, ok := answer.(server.Object); ok {
+			return server.Into(obj, into)
+		}
+		return json.Unmarshal(must(json.Marshal(answer)), into) // a list
 	}
 	patch := func(obj client.Object, patch client.Patch, subresources ...string) error {
 		return send(clienttesting.NewPatchSubresourceAction(resourceOf(kindOf(obj)), namespace, obj.GetName(), patch.Type(), must(patch.Data(obj)), subresources...), obj)

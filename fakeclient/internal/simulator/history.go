@@ -48,15 +48,10 @@ func (s *setSync) adoptRevisions() error {
 
 // nameRevisions puts the current and the update revision into the set's status, and
 // makes the latter the newest of the history.
-func (s *setSync) nameRevisions() error {
-	on := feature.Set(s.config)
-	data, err := revision.Data(&on, &s.set.Spec.Template, nil)
-	if err != nil {
-		return err
-	}
+func (s *setSync) nameRevisions() (err error) {
 	status, history := &s.set.Status, s.history()
 	status.CollisionCount = ptr.To(ptr.Deref(status.CollisionCount, 0))
-	if status.UpdateRevision, err = s.promote(history, data); err != nil {
+	if status.UpdateRevision, err = s.promote(history); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(history, func(r *appsv1.ControllerRevision) bool { return r.Name == status.CurrentRevision }) {
@@ -65,15 +60,15 @@ func (s *setSync) nameRevisions() error {
 	return nil
 }
 
-// promote returns the name of the newest revision, once that holds data.
-func (s *setSync) promote(history []*appsv1.ControllerRevision, data []byte) (string, error) {
+// promote returns the name of the newest revision, once that holds the template.
+func (s *setSync) promote(history []*appsv1.ControllerRevision) (string, error) {
 	if len(history) == 0 {
-		return s.createRevision(data, 1)
+		return s.createRevision(1)
 	}
 	newest := history[len(history)-1]
 	for _, old := range slices.Backward(history) {
 		switch {
-		case !bytes.Equal(old.Data.Raw, data):
+		case !bytes.Equal(old.Data.Raw, s.template):
 		case old == newest:
 			return old.Name, nil
 		default:
@@ -82,15 +77,15 @@ func (s *setSync) promote(history []*appsv1.ControllerRevision, data []byte) (st
 			return old.Name, s.update(bySets, revisionKind, old, fmt.Sprintf("the template is back, as revision %d", old.Revision))
 		}
 	}
-	if s.equivalent(newest, data) {
+	if s.equivalent(newest) {
 		return newest.Name, nil
 	}
-	return s.createRevision(data, newest.Revision+1)
+	return s.createRevision(newest.Revision + 1)
 }
 
 // equivalent reports whether the controller takes a revision that an earlier release
 // wrote for the one that it would write.
-func (s *setSync) equivalent(old *appsv1.ControllerRevision, data []byte) bool {
+func (s *setSync) equivalent(old *appsv1.ControllerRevision) bool {
 	on := feature.Set(s.config)
 	template, err := revision.Template(old.Data.Raw)
 	if err != nil || !on.On(feature.StatefulSetSemanticRevisionComparison) {
@@ -98,13 +93,13 @@ func (s *setSync) equivalent(old *appsv1.ControllerRevision, data []byte) bool {
 	}
 	pod.Default(&on, template)
 	again, err := revision.Data(&on, template, nil)
-	return err == nil && bytes.Equal(again, data)
+	return err == nil && bytes.Equal(again, s.template)
 }
 
 // createRevision counts collisions until the name is free, or holds the same data.
-func (s *setSync) createRevision(data []byte, number int64) (string, error) {
+func (s *setSync) createRevision(number int64) (string, error) {
 	for collisions := s.set.Status.CollisionCount; ; *collisions++ {
-		hash := revision.Hash(data, *collisions)
+		hash := revision.Hash(s.template, *collisions)
 		name := s.set.Name + "-" + hash
 		switch taken := find[*appsv1.ControllerRevision](s.view, revisionKind, key{s.set.Namespace, name}); {
 		case taken == nil:
@@ -114,9 +109,9 @@ func (s *setSync) createRevision(data []byte, number int64) (string, error) {
 					Labels:          labels.Merge(s.set.Spec.Template.Labels, labels.Set{hashLabel: hash}),
 					OwnerReferences: []metav1.OwnerReference{s.asOwner()},
 				},
-				Data: runtime.RawExtension{Raw: data}, Revision: number,
+				Data: runtime.RawExtension{Raw: bytes.Clone(s.template)}, Revision: number,
 			}, fmt.Sprintf("the template is new, as revision %d", number))
-		case bytes.Equal(taken.Data.Raw, data):
+		case bytes.Equal(taken.Data.Raw, s.template):
 			return name, nil
 		}
 	}

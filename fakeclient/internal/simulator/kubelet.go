@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/quantity"
 )
 
 // bindClaims stands in for a provisioner that has room for any claim, and can grow it.
 func (r *run) bindClaims() error {
-	for _, claim := range news[*corev1.PersistentVolumeClaim](r.view, claimKind) {
+	for claim := range news[*corev1.PersistentVolumeClaim](r.view, claimKind) {
 		asked, bound := claim.Spec.Resources.Requests[corev1.ResourceStorage], claim.Status.Phase == corev1.ClaimBound
 		if claim.DeletionTimestamp != nil || claim.Status.Phase == corev1.ClaimLost || bound && asked.Cmp(claim.Status.Capacity[corev1.ResourceStorage]) <= 0 {
 			continue
@@ -34,7 +35,7 @@ func (r *run) bindClaims() error {
 // runPods stands in for the kubelet. It leaves a finished pod alone, so that a test can fail one.
 // A pod that cannot start is looked at again when the view is next read.
 func (r *run) runPods() error {
-	for _, pod := range news[*corev1.Pod](r.view, podKind) {
+	for pod := range news[*corev1.Pod](r.view, podKind) {
 		if finished(pod) || pod.Status.Phase != corev1.PodRunning && !r.canStart(pod) {
 			continue
 		}
@@ -76,7 +77,7 @@ func (r *run) runPod(stored *corev1.Pod) error {
 	setCondition(pod, corev1.ContainersReady, healthy, now)
 	setCondition(pod, corev1.PodReady, ready, now)
 	reportContainers(pod, healthy, now)
-	if equality.Semantic.DeepEqual(pod.Status, stored.Status) {
+	if quantity.DeepEqual(&pod.Status, &stored.Status) {
 		return nil
 	}
 	if ready {

@@ -6,11 +6,13 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/feature"
+	"github.com/kuberules/kuberules/internal/quantity"
+	"github.com/kuberules/kuberules/internal/revision"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -24,7 +26,12 @@ type Stuck struct{ Namespace, Name, Pod, Reason string }
 func (r *run) syncSets() error {
 	r.stuck = nil
 	for _, stored := range all[*appsv1.StatefulSet](r.view, setKind) {
-		s := setSync{run: r, set: statefulset.FromAPI(stored.DeepCopy())}
+		s := r.syncs[keyOf(stored)]
+		if s == nil || s.set.UID != stored.UID || s.set.Generation != stored.Generation {
+			s = &setSync{run: r}
+			r.syncs[keyOf(stored)] = s
+		}
+		s.set = statefulset.FromAPI(stored)
 		if err := s.sync(); err != nil {
 			return fmt.Errorf("StatefulSet %s: %w", keyOf(stored), err)
 		}
@@ -32,20 +39,35 @@ func (r *run) syncSets() error {
 	return nil
 }
 
-// setSync is one pass over one set.
+// setSync passes over one generation of a set, once in each round.
 type setSync struct {
 	*run
-	// set is a copy, whose status is brought up to date.
+	// set shares all with the view but the fields of its status, which are brought up to date.
 	set      *statefulset.StatefulSet
 	selector labels.Selector
+	// template is that of the set, as the data of a revision.
+	template []byte
+	planner  statefulset.Planner
 }
 
-func (s *setSync) sync() (err error) {
+// readSpec does what is the same in each pass.
+func (s *setSync) readSpec() (err error) {
 	if replicas := ptr.Deref(s.set.Spec.Replicas, 0); replicas > MaxReplicas {
 		return fmt.Errorf("cannot simulate %d replicas: the limit is %d", replicas, MaxReplicas)
 	}
 	if s.selector, err = metav1.LabelSelectorAsSelector(s.set.Spec.Selector); err != nil {
 		return fmt.Errorf("spec.selector: %w", err)
+	}
+	on := feature.Set(s.config)
+	s.template, err = revision.Data(&on, &s.set.Spec.Template, nil)
+	return err
+}
+
+func (s *setSync) sync() error {
+	if s.template == nil {
+		if err := s.readSpec(); err != nil {
+			return err
+		}
 	}
 	for _, part := range []func() error{s.adoptRevisions, s.nameRevisions, s.syncPods, s.writeStatus, s.trimHistory} {
 		if err := part(); err != nil {
@@ -84,22 +106,14 @@ func (s *setSync) syncPods() error {
 }
 
 func (s *setSync) plan() (statefulset.Step, error) {
-	s.members.Pods = values(s.members.Pods, in[*corev1.Pod](s.view, podKind, s.set.Namespace))
-	s.members.Claims = values(s.members.Claims, in[*corev1.PersistentVolumeClaim](s.view, claimKind, s.set.Namespace))
-	return s.members.Plan(s.set, s.now, statefulset.For(s.config))
-}
-
-func values[T any](buffer []T, pointers []*T) []T {
-	buffer = buffer[:0]
-	for _, p := range pointers {
-		buffer = append(buffer, *p)
-	}
-	return buffer
+	pods := in[*corev1.Pod](s.view, podKind, s.set.Namespace)
+	claims := in[*corev1.PersistentVolumeClaim](s.view, claimKind, s.set.Namespace)
+	return s.planner.Plan(s.set, pods, claims, s.now, statefulset.For(s.config))
 }
 
 func (s *setSync) writeStatus() error {
 	status, at := s.set.ToAPI().Status, keyOf(s.set)
-	if equality.Semantic.DeepEqual(&status, &find[*appsv1.StatefulSet](s.view, setKind, at).Status) {
+	if quantity.DeepEqual(&status, &find[*appsv1.StatefulSet](s.view, setKind, at).Status) {
 		return nil
 	}
 	// An interceptor may have changed the spec, and not every fake keeps a status update from undoing that.

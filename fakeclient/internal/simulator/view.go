@@ -3,6 +3,8 @@ package simulator
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,8 +38,12 @@ type view struct {
 	// versions holds the tables of each kind, and sorted all of them, by name.
 	versions map[schema.GroupKind][]*table
 	sorted   []*table
-	// unsettled says that the garbage collector may have work.
+	// kinds are those that each of the clients had when the tables were laid out.
+	clients []Client
+	kinds   [][]Kind
+	// unsettled says that the garbage collector may have work. It has some once one of awaited goes.
 	unsettled bool
+	awaited   map[ref]bool
 }
 
 // table holds the objects of a kind, by namespace and name.
@@ -45,34 +51,41 @@ type table struct {
 	kind    Kind
 	client  Client
 	objects []Object
-	// fresh holds the keys of those that were read or written since [news] was last called.
+	// fresh holds the keys of those that were read or written since [news] last yielded them.
 	fresh []key
 }
 
-// read replaces the view.
-func (r *run) read() error {
-	v := &view{tables: map[Kind]*table{}, versions: map[schema.GroupKind][]*table{}, unsettled: true}
-	for _, client := range slices.Backward(r.clients) {
-		for _, kind := range client.Kinds() {
-			if v.tables[kind] == nil {
-				v.tables[kind] = &table{kind: kind, client: client}
-				v.sorted = append(v.sorted, v.tables[kind])
-			}
+// newView returns an empty table for each of the clients' kinds. The last client that has a kind serves it.
+func newView(clients []Client, kinds [][]Kind) *view {
+	v := &view{tables: map[Kind]*table{}, versions: map[schema.GroupKind][]*table{}, clients: clients, kinds: kinds}
+	for i, client := range clients {
+		for _, kind := range kinds[i] {
+			v.tables[kind] = &table{kind: kind, client: client}
 		}
 	}
-	slices.SortFunc(v.sorted, func(a, b *table) int {
+	v.sorted = slices.SortedFunc(maps.Values(v.tables), func(a, b *table) int {
 		return cmp.Or(strings.Compare(a.kind.Kind, b.kind.Kind), strings.Compare(a.kind.Group, b.kind.Group), strings.Compare(a.kind.Version, b.kind.Version))
 	})
 	for _, t := range v.sorted {
-		var err error
+		v.versions[t.kind.GroupKind()] = append(v.versions[t.kind.GroupKind()], t)
+	}
+	return v
+}
+
+// read fills the view afresh.
+func (r *run) read() (err error) {
+	if kinds := lists.Map(r.clients, Client.Kinds); r.view == nil || !slices.EqualFunc(kinds, r.kinds, slices.Equal) {
+		r.view = newView(r.clients, kinds)
+	}
+	v := r.view
+	for _, t := range v.sorted {
 		if t.objects, err = t.client.List(r.ctx, t.kind); err != nil {
 			return fmt.Errorf("listing each %s: %w", t.kind.Kind, err)
 		}
 		slices.SortFunc(t.objects, func(a, b Object) int { return keyOf(a).compare(keyOf(b)) })
 		t.fresh = lists.Map(t.objects, keyOf)
-		v.versions[t.kind.GroupKind()] = append(v.versions[t.kind.GroupKind()], t)
 	}
-	r.view, r.outdated = v, false
+	r.unsettled, r.outdated = true, false
 	return cmp.Or(
 		holdsOnly[*appsv1.StatefulSet](v, setKind), holdsOnly[*appsv1.ControllerRevision](v, revisionKind),
 		holdsOnly[*corev1.Pod](v, podKind), holdsOnly[*corev1.PersistentVolumeClaim](v, claimKind),
@@ -87,6 +100,10 @@ func holdsOnly[T Object](v *view, kind Kind) error {
 		}
 	}
 	return nil
+}
+
+func (v *view) knows(kind schema.GroupKind) bool {
+	return slices.ContainsFunc(v.clients, func(c Client) bool { return c.Knows(kind) })
 }
 
 // measure counts the objects that exist, and the pods that are to.
@@ -123,21 +140,22 @@ func in[T Object](v *view, kind Kind, namespace string) []T {
 	return typed[T](objects[first:end])
 }
 
-// news is [all] for the objects that are new to the one controller that watches a kind.
-// That keeps a round from growing with the cluster.
-func news[T Object](v *view, kind Kind) (objects []T) {
-	t := v.tables[kind]
-	if t == nil {
-		return nil
-	}
-	slices.SortFunc(t.fresh, key.compare)
-	for _, k := range slices.Compact(t.fresh) {
-		if i, found := search(t.objects, k); found {
-			objects = append(objects, t.objects[i].(T))
+// news yields the objects that are new to the one controller that watches a kind, which
+// need not see its own writes again. That keeps a round from growing with the cluster.
+func news[T Object](v *view, kind Kind) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		t := v.tables[kind]
+		if t == nil {
+			return
 		}
+		slices.SortFunc(t.fresh, key.compare)
+		for _, k := range slices.Compact(t.fresh) {
+			if i, found := search(t.objects, k); found && !yield(t.objects[i].(T)) {
+				return
+			}
+		}
+		t.fresh = nil
 	}
-	t.fresh = nil
-	return objects
 }
 
 func typed[T Object](objects []Object) []T {

@@ -10,6 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
 )
 
 // Event is one write. It has the fields of fakeclient.Event, which describes them.
@@ -69,10 +71,10 @@ func (r *run) updateStatus(by string, kind Kind, obj Object, reason string) erro
 
 // delete asks for no grace period: the simulated containers stop at once.
 func (r *run) delete(by string, kind Kind, obj Object, policy *metav1.DeletionPropagation, reason string) error {
-	r.unsettled = true
+	r.unsettled = r.unsettled || r.awaited[ref{kind, keyOf(obj)}] || len(obj.GetFinalizers()) > 0
 	return r.write(by, verbDelete, kind, obj, reason, func(c Client) (Object, error) {
 		opts := metav1.DeleteOptions{PropagationPolicy: policy, GracePeriodSeconds: ptr.To[int64](0)}
-		if err := c.Delete(r.ctx, kind, copyOf(obj), opts); err != nil {
+		if err := c.Delete(r.ctx, kind, server.Copy(obj), opts); err != nil {
 			return nil, err
 		}
 		return r.remains(c, kind, keyOf(obj))
@@ -135,5 +137,3 @@ func (e *Engine) newUID() types.UID {
 	e.uids++
 	return types.UID(fmt.Sprintf("00000000-0000-4000-a000-%012d", e.uids))
 }
-
-func copyOf[T Object](obj T) T { return obj.DeepCopyObject().(T) }

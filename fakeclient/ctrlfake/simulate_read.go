@@ -1,0 +1,63 @@
+package ctrlfake
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/kuberules/kuberules/fakeclient/internal/server"
+	"github.com/kuberules/kuberules/fakeclient/internal/simulator"
+)
+
+// clientReader is a [simulator.Reader] on any fake.
+type clientReader struct{ client client.Client }
+
+func (r clientReader) Kinds() []simulator.Kind { return simulator.KindsIn(r.client.Scheme()) }
+
+func (r clientReader) Knows(kind schema.GroupKind) bool { return simulator.Among(r.Kinds(), kind) }
+
+func (r clientReader) List(ctx context.Context, kind simulator.Kind) ([]simulator.Object, error) {
+	return listAll(ctx, r.client, kind)
+}
+
+func (r clientReader) Get(ctx context.Context, kind simulator.Kind, namespace, name string) (simulator.Object, error) {
+	obj := server.Empty(r.client.Scheme(), kind)
+	return obj, r.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj)
+}
+
+func listAll(ctx context.Context, c client.Client, kind simulator.Kind, opts ...client.ListOption) ([]simulator.Object, error) {
+	made, _ := c.Scheme().New(simulator.ListOf(kind))
+	list, ok := made.(client.ObjectList)
+	if !ok {
+		list = new(unstructured.UnstructuredList)
+	}
+	list.GetObjectKind().SetGroupVersionKind(simulator.ListOf(kind))
+	if err := c.List(ctx, list, opts...); err != nil {
+		return nil, err
+	}
+	return simulator.ItemsOf(list)
+}
+
+// trackerReader is a quicker one, for a fake of [NewClientBuilder].
+type trackerReader struct {
+	clientReader
+	tracker *tracker
+}
+
+func (r trackerReader) Kinds() []simulator.Kind {
+	return slices.DeleteFunc(r.tracker.kinds(), func(kind simulator.Kind) bool { return !simulator.Listable(r.tracker.scheme, kind) })
+}
+
+func (r trackerReader) List(ctx context.Context, kind simulator.Kind) ([]simulator.Object, error) {
+	if !r.tracker.scheme.Recognizes(simulator.ListOf(kind)) {
+		return r.clientReader.List(ctx, kind) // which adds the list to the scheme
+	}
+	return simulator.TrackerReader{Tracker: r.tracker}.List(ctx, kind)
+}
+
+func (r trackerReader) Get(ctx context.Context, kind simulator.Kind, namespace, name string) (simulator.Object, error) {
+	return simulator.TrackerReader{Tracker: r.tracker}.Get(ctx, kind, namespace, name)
+}
