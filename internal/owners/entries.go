@@ -1,13 +1,15 @@
 package owners
 
 import (
+	"bytes"
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kuberules/kuberules/internal/decode/rawjson"
 )
 
 // Entries are an object's managedFields.
@@ -53,7 +55,7 @@ func (e Entries) allIn(apiVersion string) bool {
 func (e Entries) Same(other Entries) bool {
 	return len(e) == len(other) && !slices.ContainsFunc(e, func(a metav1.ManagedFieldsEntry) bool {
 		return !slices.ContainsFunc(other, func(b metav1.ManagedFieldsEntry) bool {
-			return sameManager(a, b) && sameFields(a.FieldsV1, b.FieldsV1)
+			return sameManager(a, b) && sameFields(fieldsOf(a), fieldsOf(b))
 		})
 	})
 }
@@ -63,19 +65,15 @@ func sameManager(a, b metav1.ManagedFieldsEntry) bool {
 }
 
 // sameFields is blind to the order of keys, which an unstructured object does not keep.
-func sameFields(a, b *metav1.FieldsV1) bool {
-	return string(fieldsJSON(a)) == string(fieldsJSON(b)) || equality.Semantic.DeepEqual(decodeFields(a), decodeFields(b))
+func sameFields(a, b rawjson.Value) bool {
+	return bytes.Equal(a.Bytes(), b.Bytes()) || maps.EqualFunc(membersOf(a), membersOf(b), sameFields)
 }
 
-func decodeFields(fields *metav1.FieldsV1) (tree map[string]any) {
-	_ = json.Unmarshal(fieldsJSON(fields), &tree) // what is malformed owns nothing
-	return tree
-}
-
-func fieldsJSON(fields *metav1.FieldsV1) []byte {
-	if fields == nil {
-		return nil
+// fieldsOf is null for an entry without fields.
+func fieldsOf(entry metav1.ManagedFieldsEntry) rawjson.Value {
+	if entry.FieldsV1 == nil {
+		return rawjson.Value{}
 	}
-	data, _ := fields.MarshalJSON()
-	return data
+	data, _ := entry.FieldsV1.MarshalJSON()
+	return rawjson.Of(data)
 }

@@ -35,11 +35,11 @@ func (r *Resource) Reapply(live []byte, entries Entries, config []byte, manager 
 	s := shortcut{types: r.Schema.Types}
 	for i, entry := range entries {
 		if i != own {
-			s.others = append(s.others, rawjson.Of(fieldsJSON(entry.FieldsV1)))
+			s.others = append(s.others, fieldsOf(entry))
 		}
 	}
 	root := r.Types[apiVersion]
-	if !s.merge(smd.TypeRef{NamedType: &root}, sent, rawjson.Of(live), rawjson.Of(fieldsJSON(entries[own].FieldsV1))) {
+	if !s.merge(smd.TypeRef{NamedType: &root}, sent, rawjson.Of(live), fieldsOf(entries[own])) {
 		return nil, nil, false
 	}
 	if after = slices.Clone(entries); len(s.edits) > 0 {

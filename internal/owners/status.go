@@ -24,7 +24,7 @@ func (r *Resource) UpdateStatus(entries Entries, before, after map[string]any, m
 	}
 	var involved, aside Entries
 	for _, entry := range entries {
-		if entry.Subresource == r.Subresource || rawjson.Of(fieldsJSON(entry.FieldsV1)).Get("f:status").Type() != rawjson.Null {
+		if entry.Subresource == r.Subresource || fieldsOf(entry).Get("f:status").Type() != rawjson.Null {
 			involved = append(involved, entry)
 		} else {
 			aside = append(aside, entry)
@@ -83,7 +83,7 @@ func (r *Resource) soleOwner(entries Entries, manager string) (own metav1.Manage
 	if len(entries) != 1 {
 		return own, owned, len(entries) == 0 && manager != ""
 	}
-	parts := membersOf(rawjson.Of(fieldsJSON(entries[0].FieldsV1)))
+	parts := membersOf(fieldsOf(entries[0]))
 	for name, fields := range parts["f:status"].Members() {
 		owned[name.Text()] = fields.Bytes()
 	}
