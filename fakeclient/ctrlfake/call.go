@@ -47,7 +47,7 @@ func (i interceptors) newCall(ctx context.Context, c client.Client, obj client.O
 
 func (c *call) store() server.Store {
 	if c.tracker != nil {
-		return server.TrackerStore{Tracker: c.tracker, Scheme: c.client.Scheme(), TracksOwners: true, Kind: c.Kind}
+		return server.TrackerStore{Tracker: c.tracker, Scheme: c.client.Scheme(), TracksOwners: returnsManagedFields(c.client), Kind: c.Kind}
 	}
 	return store{ctx: c.ctx, client: c.client, kind: c.Kind, manager: client.FieldOwner(c.Options.FieldManager)}
 }
@@ -56,7 +56,10 @@ func (c *call) send(verb server.Verb, body client.Object) (err error) {
 	if _, partial := body.(*metav1.PartialObjectMetadata); partial {
 		return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
 	}
-	if c.Object, err = server.Transmitted(body, c.BodyKind()); err != nil {
+	if isOwnStatus(c.ctx, body) { // as it was stored, with plain values added: the wire would change nothing
+		c.Object = body
+		body.GetObjectKind().SetGroupVersionKind(c.Kind)
+	} else if c.Object, err = server.Transmitted(body, c.BodyKind()); err != nil {
 		return err
 	}
 	return c.answerInto(verb, body)
@@ -80,7 +83,7 @@ func (c *call) answerInto(verb server.Verb, target any) error {
 		return err
 	}
 	if c.tracker != nil && !returnsManagedFields(c.client) {
-		answer.SetManagedFields(nil)
+		answer.SetManagedFields(nil) // which an object may have started with
 	}
 	switch target.(type) {
 	case runtime.Unstructured, *metav1.PartialObjectMetadata:

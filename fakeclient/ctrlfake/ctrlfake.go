@@ -1,6 +1,9 @@
 // Package ctrlfake makes controller-runtime's fake client default and reject objects as
 // an API server does. [github.com/kuberules/kuberules/fakeclient] lists what that
 // covers, and has the options for warnings.
+//
+// Start from [NewClientBuilder], or give a builder of your own the [Interceptors].
+// [Simulate] adds the controllers.
 package ctrlfake
 
 import (
@@ -67,7 +70,7 @@ func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client
 
 func (i interceptors) updateSubresource(ctx context.Context, c client.Client, name string, obj client.Object, opts ...client.SubResourceUpdateOption) error {
 	fake := func() error {
-		if i.tracker != nil && valueIn(ctx, ownStatus{}) == any(obj) && name == server.Status && len(opts) == 1 {
+		if i.tracker != nil && isOwnStatus(ctx, obj) && name == server.Status && len(opts) == 1 {
 			return i.newCall(ctx, c, obj, name).send(storeStatus, obj)
 		}
 		return c.SubResource(name).Update(ctx, obj, opts...)

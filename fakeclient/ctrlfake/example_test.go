@@ -9,8 +9,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
+	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/fakeclient/ctrlfake"
 )
+
+func ExampleNewClientBuilder() {
+	client := ctrlfake.NewClientBuilder(nil, admission.AllKinds()).Build()
+
+	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "Settings"}}
+	fmt.Println("invalid:", apierrors.IsInvalid(client.Create(context.Background(), settings)))
+	// Output: invalid: true
+}
 
 func ExampleInterceptors() {
 	client := fake.NewClientBuilder().WithInterceptorFuncs(ctrlfake.Interceptors()).Build()

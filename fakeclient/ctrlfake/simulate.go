@@ -46,6 +46,10 @@ type backing struct {
 // ownStatus is the context key of the object whose status a simulator writes.
 type ownStatus struct{}
 
+func isOwnStatus(ctx context.Context, obj client.Object) bool {
+	return valueIn(ctx, ownStatus{}) == any(obj)
+}
+
 const fieldOwner = client.FieldOwner(server.ControllerManager)
 
 func (s simulated) Create(ctx context.Context, _ simulator.Kind, obj simulator.Object) (simulator.Object, error) {

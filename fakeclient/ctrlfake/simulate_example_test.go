@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/cluster"
@@ -18,7 +17,7 @@ import (
 
 func ExampleSimulate() {
 	ctx, release := context.Background(), admission.For(cluster.MustParse("1.34"))
-	c := fake.NewClientBuilder().WithInterceptorFuncs(ctrlfake.Interceptors(release)).Build()
+	c := ctrlfake.NewClientBuilder(nil, release).Build()
 	sim := ctrlfake.Simulate(c, release)
 	sim.SetReady(func(pod *corev1.Pod) bool { return pod.Name != "db-1" })
 

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -45,6 +46,18 @@ func (t *tracker) Add(obj runtime.Object) error {
 func (t *tracker) Create(resource schema.GroupVersionResource, obj runtime.Object, namespace string, opts ...metav1.CreateOptions) error {
 	t.note(obj)
 	return t.ObjectTracker.Create(resource, obj, namespace, opts...)
+}
+
+// Update stores the scheme's type. The fake leaves an unstructured status as it is if the
+// stored object states no kind, and no list could then hold it.
+func (t *tracker) Update(resource schema.GroupVersionResource, obj runtime.Object, namespace string, opts ...metav1.UpdateOptions) error {
+	if loose, ok := obj.(*unstructured.Unstructured); ok {
+		obj = server.Empty(t.scheme, loose.GroupVersionKind())
+		if err := server.Into(loose, obj); err != nil {
+			return err
+		}
+	}
+	return t.ObjectTracker.Update(resource, obj, namespace, opts...)
 }
 
 // Apply refuses what a plain tracker would take for a patch, and know no owner of.

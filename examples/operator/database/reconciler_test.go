@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/kuberules/kuberules/admission"
@@ -104,8 +103,7 @@ func start(t *testing.T) testCluster {
 	c, scheme := testCluster{t: t}, runtime.NewScheme()
 	c.must(database.AddToScheme(scheme))
 	opts := []admission.Option{admission.For(cluster.MustParse("1.34")), admission.AllKinds()}
-	c.Client = fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(&database.Database{}).
-		WithInterceptorFuncs(ctrlfake.Interceptors(opts...)).Build()
+	c.Client = ctrlfake.NewClientBuilder(scheme, opts...).WithStatusSubresource(&database.Database{}).Build()
 	c.sim = ctrlfake.Simulate(c.Client, opts...)
 
 	c.must(c.Create(t.Context(), &database.Database{

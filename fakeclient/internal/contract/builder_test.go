@@ -57,6 +57,17 @@ func TestAStatusCanBeWrittenToASetThatAFakeStartsWith(t *testing.T) {
 	}
 }
 
+func TestTheBuilderTakesAnUnstructuredStatusForATypedObject(t *testing.T) {
+	c, pod, pods := ctrlfake.NewClientBuilder(nil).Build(), new(corev1.Pod), new(corev1.PodList)
+	pod.Name = "web"
+	check(t, c.Create(t.Context(), pod))
+	pod.Status.Phase = corev1.PodRunning
+	check(t, c.Status().Update(t.Context(), must(server.Unstructured(pod, kindOf[*corev1.Pod]()))(t)))
+	if err := c.List(t.Context(), pods); err != nil || pods.Items[0].Status.Phase != corev1.PodRunning {
+		t.Errorf("the list is %v, %v", pods.Items, err)
+	}
+}
+
 func TestTheBuilderTakesANilContextAsTheFakeDoes(t *testing.T) {
 	c, pod := ctrlfake.NewClientBuilder(nil).Build(), new(corev1.Pod)
 	pod.Name = "web"

@@ -121,22 +121,22 @@ func (c *call) load() error {
 	return err
 }
 
-// asStored returns shown, or a copy of it, as a server would hold it.
+// asStored returns a copy of shown as a server would hold it. The two may share memory.
 func (c *call) asStored(shown Object) (old Object, err error) {
 	known := c.server.written[c.place()]
 	if known.uid != shown.GetUID() {
 		known = record{}
 	}
-	restore := !HasOwners(shown) && len(known.owners) > 0
 	switch {
-	case isMessage(shown, c.Kind) && (known.version == "" || known.version != shown.GetResourceVersion()):
-		old, err = Transmitted(shown, c.Kind) // it has come past the server
-	case restore:
+	case !isMessage(shown, c.Kind):
 		old = Copy(shown)
-	default:
-		old = shown
+	case known.version != "" && known.version == shown.GetResourceVersion():
+		old = another(shown)
+		err = Into(shown, old)
+	default: // it has come past the server
+		old, err = Transmitted(shown, c.Kind)
 	}
-	if err == nil && restore {
+	if err == nil && !HasOwners(shown) && len(known.owners) > 0 {
 		old.SetManagedFields(known.owners)
 	}
 	return old, err

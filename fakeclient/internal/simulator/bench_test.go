@@ -11,29 +11,34 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
+	clientsetfake "k8s.io/client-go/kubernetes/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
+	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/fakeclient"
 	"github.com/kuberules/kuberules/fakeclient/ctrlfake"
 )
 
 // BenchmarkRollout creates a set of 3 with claims, and rolls it to another image.
 func BenchmarkRollout(b *testing.B) {
 	set := database("replicas: 3")
-	starts := map[string]func() world{
-		"default tracker": func() world {
+	for _, on := range []struct {
+		name  string
+		start func() world
+	}{
+		{"NewClientBuilder", func() world { return ours() }},
+		{"AllKinds", func() world { return ours(admission.AllKinds()) }},
+		{"clientset", func() world { return onClientGo(fakeclient.Install(clientsetfake.NewSimpleClientset()), nil) }},
+		{"Interceptors", func() world {
 			return simulate(fake.NewClientBuilder().WithInterceptorFuncs(ctrlfake.Interceptors()).Build())
-		},
-		"simple tracker":   func() world { return fakes()["controller-runtime's own builder"]() },
-		"NewClientBuilder": func() world { return ours() },
-		"clientset":        func() world { return fakes()["clientset"]() },
-	}
-	for _, name := range []string{"default tracker", "simple tracker", "NewClientBuilder", "clientset"} {
-		b.Run(name, func(b *testing.B) {
+		}},
+	} {
+		b.Run(on.name, func(b *testing.B) {
 			var w world
 			for b.Loop() {
-				w = starts[name]()
+				w = on.start()
 				createAndRoll(b, w, set, func(int64) { w.settle(b) })
 			}
 			expectRolledOut(b, w, set)

@@ -14,6 +14,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/cluster"
@@ -59,6 +60,9 @@ func (e *Engine) SetReady(ready func(*corev1.Pod) bool) { e.ready = ready }
 
 // Now returns the time of the clock.
 func (e *Engine) Now() time.Time { return e.now }
+
+// timestamp is in whole seconds, as all that a server stores.
+func (e *Engine) timestamp() metav1.Time { return metav1.Unix(e.now.Unix(), 0) }
 
 // Advance moves the clock.
 func (e *Engine) Advance(d time.Duration) { e.now = e.now.Add(d) }

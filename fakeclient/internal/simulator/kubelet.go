@@ -61,7 +61,7 @@ func (r *run) canStart(pod *corev1.Pod) bool {
 }
 
 func (r *run) runPod(stored *corev1.Pod) error {
-	pod, now, reason := stored.DeepCopy(), metav1.NewTime(r.now), "running"
+	pod, now, reason := stored.DeepCopy(), r.timestamp(), "running"
 	if pod.Status.Phase != corev1.PodRunning {
 		pod.Status.Phase, pod.Status.StartTime, reason = corev1.PodRunning, &now, "started"
 	}

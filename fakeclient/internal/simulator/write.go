@@ -49,7 +49,7 @@ var errOutdated = errors.New("the view is outdated")
 
 func (r *run) create(by string, kind Kind, obj Object, reason string) error {
 	obj.SetUID(r.newUID()) // a fake that judges the kind gives its own
-	obj.SetCreationTimestamp(metav1.NewTime(r.now))
+	obj.SetCreationTimestamp(r.timestamp())
 	return r.write(by, verbCreate, kind, obj, reason, func(c Client) (Object, error) { return c.Create(r.ctx, kind, obj) })
 }
 
