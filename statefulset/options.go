@@ -25,6 +25,9 @@ func WithoutMaxUnavailable() Option {
 }
 
 func featuresOf(opts []Option) feature.Set {
+	if len(opts) == 0 {
+		return feature.Set{} // without the allocation of o
+	}
 	var o options
 	for _, opt := range opts {
 		if opt != nil {

@@ -97,7 +97,7 @@ func (s *state) setStatus(status Status) {
 func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 	m := member{Pod: pod, ordinal: ordinal}
 	m.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(s.readyBy))
-	if m.trusted = m.ready(); s.features.On(feature.UpdateWaitsForAvailable) {
+	if m.trusted = m.ready(); m.trusted != m.matured && s.features.On(feature.UpdateWaitsForAvailable) {
 		m.trusted = m.matured
 	}
 	if padded && s.features.On(feature.PaddedOrdinalStopsSet) {
@@ -108,6 +108,9 @@ func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 
 // sortPods orders the pods, and sets the twins aside.
 func (s *state) sortPods() error {
+	if s.ascending() {
+		return nil
+	}
 	slices.SortFunc(s.pods, func(a, b member) int {
 		if a.ordinal != b.ordinal {
 			return byOrdinal(a, b)
@@ -131,6 +134,16 @@ func (s *state) sortPods() error {
 	}
 	s.pods = kept
 	return nil
+}
+
+// ascending reports whether the pods are in order, and each has an ordinal of its own.
+func (s *state) ascending() bool {
+	for i := 1; i < len(s.pods); i++ {
+		if s.pods[i].ordinal <= s.pods[i-1].ordinal {
+			return false
+		}
+	}
+	return true
 }
 
 // search returns where the pod of an ordinal is in s.pods, or would be.
@@ -168,8 +181,9 @@ func (s *state) count() Status {
 	status.ReadyReplicas, status.AvailableReplicas, status.CurrentReplicas, status.UpdatedReplicas = 0, 0, 0, 0
 	for _, pods := range [][]member{s.pods, s.twins} {
 		for _, pod := range pods {
-			status.ReadyReplicas += oneIf(pod.ready())
-			status.AvailableReplicas += oneIf(pod.ready() && pod.matured)
+			ready := pod.ready()
+			status.ReadyReplicas += oneIf(ready)
+			status.AvailableReplicas += oneIf(ready && pod.matured)
 			status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
 			status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
 		}

@@ -112,10 +112,12 @@ func (p *pass) fillNext() bool {
 		if pod.ordinal != ordinal {
 			break
 		}
+		if ordinal++; pod.flaws == 0 && pod.available() {
+			continue
+		}
 		if p.keep(pod); p.failed || !pod.available() {
 			return true
 		}
-		ordinal++
 	}
 	if ordinal < p.end() {
 		p.create(ordinal)
