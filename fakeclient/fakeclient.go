@@ -23,7 +23,6 @@ package fakeclient
 import (
 	"reflect"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
@@ -97,13 +96,12 @@ func (r reactor) react(action clienttesting.Action) (handled bool, obj runtime.O
 func (r reactor) route(action clienttesting.Action, req *server.Request) (server.Verb, error) {
 	switch action := action.(type) {
 	case clienttesting.CreateActionImpl:
-		if o := action.CreateOptions; req.Subresource == "" {
-			req.Options = metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
+		if req.Subresource == "" {
+			req.Options = server.OptionsOf(action.CreateOptions)
 			return r.server.Create, setBody(req, action.Object)
 		}
 	case clienttesting.UpdateActionImpl:
-		o := action.UpdateOptions
-		req.Options = metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
+		req.Options = server.OptionsOf(action.UpdateOptions)
 		return r.server.Update, setBody(req, action.Object)
 	case clienttesting.PatchActionImpl:
 		req.Name, req.PatchType, req.Patch, req.Options = action.Name, action.PatchType, action.Patch, action.PatchOptions

@@ -11,7 +11,6 @@ import (
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
@@ -55,15 +54,14 @@ func (i interceptors) funcs() interceptor.Funcs {
 
 func (i interceptors) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
 	return i.route(ctx, c, obj, "", func() error { return c.Create(ctx, obj, opts...) }, func(call *call) error {
-		o := new(client.CreateOptions).ApplyOptions(opts).AsCreateOptions()
-		call.Options = metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
+		call.Options = server.OptionsOf(*new(client.CreateOptions).ApplyOptions(opts).AsCreateOptions())
 		return call.send(i.server.Create, obj)
 	})
 }
 
 func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.UpdateOption) error {
 	return i.route(ctx, c, obj, "", func() error { return c.Update(ctx, obj, opts...) }, func(call *call) error {
-		call.Options = fromUpdate(new(client.UpdateOptions).ApplyOptions(opts).AsUpdateOptions())
+		call.Options = server.OptionsOf(*new(client.UpdateOptions).ApplyOptions(opts).AsUpdateOptions())
 		return call.send(i.server.Update, obj)
 	})
 }
@@ -80,13 +78,9 @@ func (i interceptors) updateSubresource(ctx context.Context, c client.Client, na
 		if name == server.Scale && options.SubResourceBody == nil {
 			return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")
 		}
-		call.Options = fromUpdate(options.AsUpdateOptions())
+		call.Options = server.OptionsOf(*options.AsUpdateOptions())
 		return call.send(i.server.Update, cmp.Or(options.SubResourceBody, obj))
 	})
-}
-
-func fromUpdate(o *metav1.UpdateOptions) metav1.PatchOptions {
-	return metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
 }
 
 func (i interceptors) patch(ctx context.Context, c client.WithWatch, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {

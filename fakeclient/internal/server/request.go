@@ -40,6 +40,12 @@ type Request struct {
 	Preconditions *metav1.Preconditions
 }
 
+// OptionsOf returns those of an update, or of a create, as a [Request] has them.
+func OptionsOf[Options metav1.CreateOptions | metav1.UpdateOptions](given Options) metav1.PatchOptions {
+	o := metav1.UpdateOptions(given)
+	return metav1.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
+}
+
 // KindOf returns the kind of a resource in the table, or the zero value.
 func KindOf(resource schema.GroupVersionResource) schema.GroupVersionKind {
 	for _, kind := range kinds.All() {
