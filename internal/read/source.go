@@ -3,6 +3,7 @@ package read
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -95,14 +96,21 @@ func (s *Source) confidential() bool {
 	return c.confidential || isConfidential(s.kind)
 }
 
-// namesConfidential reports whether text gives such a kind, or has a field that only those have.
+// namesConfidential reports whether text gives such a kind, or the shorthand for one of its confidential fields.
 func namesConfidential(text []byte) bool {
 	for rest := range bytes.SplitSeq(text, []byte("ind")) { // of "kind" or "Kind"
 		if word := bytes.TrimLeft(rest, "\"': \t\r\n"); isConfidential(string(word[:min(len(word), 16)])) {
 			return true
 		}
 	}
-	return bytes.Contains(text, []byte("stringData"))
+	for _, k := range kinds.All() {
+		for _, shorthand := range k.Rules.Folded {
+			if slices.Contains(k.Rules.Confidential, shorthand) && bytes.Contains(text, []byte(shorthand)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isConfidential reports whether text begins with a confidential kind or its list, however misspelt.
