@@ -24,16 +24,7 @@ func FuzzEveryKind(f *testing.F) {
 			clusters = append(clusters, recorded.Config(release.String()+" "+gates))
 		}
 	}
-	for _, file := range recorded.ReleaseFiles(f) {
-		var previous []byte
-		count := 0
-		for sent := range recorded.Sent(f, file) {
-			if count++; count%20 == 0 && len(sent) < 4000 {
-				f.Add([]byte(sent), previous, uint8(count/20))
-			}
-			previous = sent
-		}
-	}
+	recorded.SeedPairs(f)
 
 	f.Fuzz(func(t *testing.T, data, oldData []byte, choice uint8) {
 		content, err := jsontree.Parse(data)

@@ -14,16 +14,7 @@ import (
 // FuzzCheck takes any text as an install, and any other as the one before it, on any two
 // releases. Nothing may panic, and the counts must agree with the findings.
 func FuzzCheck(f *testing.F) {
-	for _, file := range recorded.ReleaseFiles(f) {
-		var previous []byte
-		count := 0
-		for sent := range recorded.Sent(f, file) {
-			if count++; count%20 == 0 && len(sent) < 4000 {
-				f.Add([]byte(sent), previous, uint8(count/20))
-			}
-			previous = sent
-		}
-	}
+	recorded.SeedPairs(f)
 	f.Add([]byte(web()+service("web", "app: web", "targetPort: http")+ingress("web", "number: 80")+budget("")), []byte(set("db", "data", "1Gi", "")), uint8(0))
 
 	releases := cluster.Releases()

@@ -75,6 +75,21 @@ func Sent(tb testing.TB, file string) iter.Seq2[json.RawMessage, bool] {
 	}
 }
 
+// SeedPairs seeds a fuzz target that takes two objects and a byte, with a sample of the
+// small recorded objects and the one before each.
+func SeedPairs(f *testing.F) {
+	for _, file := range ReleaseFiles(f) {
+		var previous []byte
+		count := 0
+		for sent := range Sent(f, file) {
+			if count++; count%20 == 0 && len(sent) < 4000 {
+				f.Add([]byte(sent), previous, uint8(count/20))
+			}
+			previous = sent
+		}
+	}
+}
+
 // Config returns a recorded cluster, such as "1.37 AllBeta=false". It panics on any other text.
 func Config(name string) cluster.Config {
 	release, gates, _ := strings.Cut(name, " ")
