@@ -3,6 +3,7 @@ package owners
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -44,10 +45,12 @@ func olderFirst(a, b metav1.ManagedFieldsEntry) int {
 	return cmp.Or(cmp.Compare(a.Operation, b.Operation), cmp.Compare(seconds(a.Time), seconds(b.Time)), cmp.Compare(a.Manager, b.Manager))
 }
 
-// allIn reports whether every entry names its fields as apiVersion does, in the one known format.
-func (e Entries) allIn(apiVersion string) bool {
+// soundIn reports whether the field manager would keep each entry as it is, in a write of that apiVersion.
+func (e Entries) soundIn(apiVersion string) bool {
 	return !slices.ContainsFunc(e, func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.APIVersion != apiVersion || entry.FieldsType != "FieldsV1"
+		known := entry.Operation == metav1.ManagedFieldsOperationApply || entry.Operation == metav1.ManagedFieldsOperationUpdate
+		fields := fieldsOf(entry).Bytes()
+		return !known || entry.APIVersion != apiVersion || entry.FieldsType != "FieldsV1" || !bytes.Contains(fields, []byte(`"f:`)) || !json.Valid(fields)
 	})
 }
 

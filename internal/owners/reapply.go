@@ -29,7 +29,7 @@ func (r *Resource) Reapply(live []byte, entries Entries, config []byte, manager 
 	})
 	// The server keeps kubectl's annotation up to date.
 	annotates := manager == "kubectl" && bytes.Contains(live, []byte(corev1.LastAppliedConfigAnnotation))
-	if own < 0 || annotates || !entries.allIn(apiVersion) || !sent.Get("apiVersion").Is(apiVersion) || !sent.Get("kind").Is(r.Kind.Kind) {
+	if own < 0 || annotates || !entries.soundIn(apiVersion) || !sent.Get("apiVersion").Is(apiVersion) || !sent.Get("kind").Is(r.Kind.Kind) {
 		return nil, nil, false
 	}
 	s := shortcut{types: r.Schema.Types}

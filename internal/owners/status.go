@@ -16,10 +16,10 @@ const maxUpdaters = 10
 
 // UpdateStatus is a short cut for what controllers write most: an update that can change
 // the owners of nothing but the status. Only the entries that reach into that need a look.
-// If the versions or the number of the entries could make a difference it reports false,
+// If the field manager would mend, convert or merge the others it reports false,
 // and [Resource.Update] decides. Nothing is changed.
 func (r *Resource) UpdateStatus(entries Entries, before, after map[string]any, manager string) (_ Entries, ok bool) {
-	if len(entries) == 0 || len(entries) >= maxUpdaters || !entries.allIn(r.Kind.GroupVersion().String()) {
+	if len(entries) == 0 || len(entries) >= maxUpdaters || !entries.soundIn(r.Kind.GroupVersion().String()) {
 		return nil, false
 	}
 	var involved, aside Entries

@@ -190,3 +190,27 @@ func TestShortCutOfAStatusWithOnlyCounts(t *testing.T) {
 		}
 	})
 }
+
+func TestNoShortCutPastAnUnsoundEntry(t *testing.T) {
+	set := recorded.Bench[appsv1.StatefulSet](t, "statefulset")
+	created, _, err := (&Write{Object: set, Manager: "owner"}).Admit()
+	if err != nil {
+		t.Fatal(err)
+	}
+	withFields := func(text string) func(*metav1.ManagedFieldsEntry) {
+		return func(e *metav1.ManagedFieldsEntry) { _ = e.FieldsV1.UnmarshalJSON([]byte(text)) }
+	}
+	for reason, spoil := range map[string]func(*metav1.ManagedFieldsEntry){
+		"it has no fields":         func(e *metav1.ManagedFieldsEntry) { e.FieldsV1 = nil },
+		"it owns nothing":          withFields(`{}`),
+		"its fields are cut short": withFields(`{"f:spec":{`),
+		"its operation is unknown": func(e *metav1.ManagedFieldsEntry) { e.Operation = "Other" },
+	} {
+		live := created.DeepCopy().Typed
+		spoil(&live.GetManagedFields()[0])
+		w := Write{Object: live, Live: live, Manager: "controller"}
+		if w.Options.Write.Subresource = options.Status; takesStatusShortCut(w) {
+			t.Errorf("the short cut is taken though %s", reason)
+		}
+	}
+}
