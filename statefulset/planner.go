@@ -49,21 +49,17 @@ func (p *Planner) Plan(set *StatefulSet, pods []*corev1.Pod, claims []*corev1.Pe
 	return s.next(), nil
 }
 
-// basis is all that a survey's findings depend on, beside the objects.
+// basis is all that a survey's findings depend on, beside the objects and the time.
 type basis struct {
 	settings
 	features                       feature.Set
 	deleting                       bool
-	readyBy                        time.Time
 	uid                            types.UID
 	namespace, selector, templates string
 }
 
 func (s *survey) basis() basis {
 	b := basis{settings: s.settings, features: s.features, deleting: s.deleting, uid: s.set.UID, namespace: s.set.Namespace, selector: s.selector.String()}
-	if s.minReadySeconds > 0 {
-		b.readyBy = s.readyBy
-	}
 	for _, template := range s.templates {
 		b.templates += template.Name + " "
 	}
@@ -84,6 +80,19 @@ func (s *state) inherit(earlier *state, changed []int64) {
 	slices.SortStableFunc(s.twins, byOrdinal)
 	s.handovers = append(s.handovers, slices.DeleteFunc(earlier.handovers, func(a Action) bool { return holds(changed, ending(a.Pod)) })...)
 	slices.SortFunc(s.handovers, byPod)
+
+	if s.minReadySeconds > 0 && !s.now.Equal(earlier.now) {
+		s.age(s.pods)
+		s.age(s.twins)
+	}
+}
+
+// age holds pods against the present time.
+func (s *state) age(pods []member) {
+	for i, pod := range pods {
+		pods[i] = s.member(pod.Pod, pod.ordinal, false)
+		pods[i].flaws = pod.flaws
+	}
 }
 
 // A ledger holds the objects of the last call, and the ending of each name.
@@ -96,7 +105,7 @@ type ledger[T any, P interface {
 }
 
 // update takes in the present objects, and returns the endings of those that have come or
-// gone. It looks one place ahead, so it takes one that has moved further for both.
+// gone. It looks one place ahead, so one that has moved further counts as gone and come.
 func (l *ledger[T, P]) update(objects []P) (changed []int64) {
 	i := 0
 	for j, obj := range objects {

@@ -148,6 +148,15 @@ func claimVariants() (claims []*corev1.PersistentVolumeClaim) {
 	return claims
 }
 
+func TestAPlannerDoesNotReadAPodAgainAsTimePasses(t *testing.T) {
+	q, planner := questionOf(sound(t, "replicas: 1, minReadySeconds: 5", "web-0:new:young")), new(statefulset.Planner)
+	q.put(t, planner)
+	q.pods[0].Status = corev1.PodStatus{} // which only a second reading would show
+	if step := must(planner.Plan(q.set, q.pods, q.claims, now.Add(time.Minute))); !step.Settled {
+		t.Errorf("got %+v", step)
+	}
+}
+
 func TestAPlannerGoesOnAfterAnError(t *testing.T) {
 	w := sound(t, "replicas: 1", "web-0:new")
 	pod, claims := &w.Pods[0], []*corev1.PersistentVolumeClaim{nil, &w.Claims[0]}
