@@ -12,11 +12,11 @@ import (
 )
 
 // NewClientBuilder returns a builder that has scheme, or client-go's for nil, and the
-// [Interceptors] for opts. Do not give it another scheme, tracker or interceptors.
+// [Interceptors] for opts. Give it no other scheme, tracker, type converters or interceptors.
 //
 // Its client is many times as fast as the default one, as the interceptors and the
-// simulator share a plain tracker with it. The price is that a server-side apply works
-// only for the kinds that are judged, and so for no custom resource.
+// simulator share a plain tracker with it. The price is that only the kinds that are
+// judged have managedFields and take a server-side apply, and so no custom resource.
 func NewClientBuilder(scheme *runtime.Scheme, opts ...admission.Option) *fake.ClientBuilder {
 	scheme = cmp.Or(scheme, builtin.Scheme)
 	tracker := newTracker(scheme)

@@ -32,7 +32,8 @@ func (i interceptors) route(ctx context.Context, c client.Client, obj client.Obj
 	return i.byFake(fake)
 }
 
-// byFake runs a write of the fake itself, whose lock does not keep out ours to its tracker.
+// byFake runs one of the fake's own writes. If we write straight to its tracker, the
+// fake's lock does not exclude us, so this takes the server's.
 func (i interceptors) byFake(write func() error) error {
 	if i.tracker == nil {
 		return write()
@@ -54,7 +55,7 @@ func (c *call) store() server.Store {
 
 func (c *call) send(verb server.Verb, body client.Object) (err error) {
 	if _, partial := body.(*metav1.PartialObjectMetadata); partial {
-		return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
+		return onlyMetadata()
 	}
 	if isOwnStatus(c.ctx, body) { // as it was stored, with plain values added: the wire would change nothing
 		c.Object = body
@@ -63,6 +64,10 @@ func (c *call) send(verb server.Verb, body client.Object) (err error) {
 		return err
 	}
 	return c.answerInto(verb, body)
+}
+
+func onlyMetadata() error {
+	return apierrors.NewBadRequest("metadata alone cannot be created or updated: use Patch")
 }
 
 func (c *call) sendPatch(verb server.Verb, body client.Object, patch client.Patch) (err error) {
@@ -83,7 +88,7 @@ func (c *call) answerInto(verb server.Verb, target any) error {
 		return err
 	}
 	if c.tracker != nil && !returnsManagedFields(c.client) {
-		answer.SetManagedFields(nil) // which an object may have started with
+		answer.SetManagedFields(nil) // an object that the fake started with may have some
 	}
 	switch target.(type) {
 	case runtime.Unstructured, *metav1.PartialObjectMetadata:

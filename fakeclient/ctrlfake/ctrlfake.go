@@ -45,6 +45,7 @@ func (i interceptors) funcs() interceptor.Funcs {
 		Apply:             i.apply,
 		Delete:            i.delete,
 		SubResourceGet:    i.getSubresource,
+		SubResourceCreate: i.createSubresource,
 		SubResourceUpdate: i.updateSubresource,
 		SubResourcePatch:  i.patchSubresource,
 	}
@@ -64,6 +65,11 @@ func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client
 		call.Options = server.OptionsOf(*new(client.UpdateOptions).ApplyOptions(opts).AsUpdateOptions())
 		return call.send(i.server.Update, obj)
 	})
+}
+
+// createSubresource leaves an eviction or a token to the fake.
+func (i interceptors) createSubresource(ctx context.Context, c client.Client, name string, obj, body client.Object, opts ...client.SubResourceCreateOption) error {
+	return i.byFake(func() error { return c.SubResource(name).Create(ctx, obj, body, opts...) })
 }
 
 func (i interceptors) updateSubresource(ctx context.Context, c client.Client, name string, obj client.Object, opts ...client.SubResourceUpdateOption) error {

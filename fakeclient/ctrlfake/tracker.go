@@ -44,20 +44,35 @@ func (t *tracker) Add(obj runtime.Object) error {
 }
 
 func (t *tracker) Create(resource schema.GroupVersionResource, obj runtime.Object, namespace string, opts ...metav1.CreateOptions) error {
+	obj, err := t.storable(obj)
+	if err != nil {
+		return err
+	}
 	t.note(obj)
 	return t.ObjectTracker.Create(resource, obj, namespace, opts...)
 }
 
-// Update stores the scheme's type. The fake leaves an unstructured status as it is if the
-// stored object states no kind, and no list could then hold it.
 func (t *tracker) Update(resource schema.GroupVersionResource, obj runtime.Object, namespace string, opts ...metav1.UpdateOptions) error {
-	if loose, ok := obj.(*unstructured.Unstructured); ok {
-		obj = server.Empty(t.scheme, loose.GroupVersionKind())
-		if err := server.Into(loose, obj); err != nil {
-			return err
-		}
+	obj, err := t.storable(obj)
+	if err != nil {
+		return err
 	}
 	return t.ObjectTracker.Update(resource, obj, namespace, opts...)
+}
+
+// storable returns obj as the scheme's type, since no list could hold another. The fake
+// passes on metadata alone, and some unstructured statuses.
+func (t *tracker) storable(obj runtime.Object) (runtime.Object, error) {
+	switch sent := obj.(type) {
+	case *unstructured.Unstructured:
+		typed := server.Empty(t.scheme, sent.GroupVersionKind())
+		return typed, server.Into(sent, typed)
+	case *metav1.PartialObjectMetadata:
+		if _, fits := server.Empty(t.scheme, sent.GroupVersionKind()).(*metav1.PartialObjectMetadata); !fits {
+			return nil, onlyMetadata()
+		}
+	}
+	return obj, nil
 }
 
 // Apply refuses what a plain tracker would take for a patch, and know no owner of.

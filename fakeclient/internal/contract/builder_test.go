@@ -6,9 +6,12 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -65,6 +68,37 @@ func TestTheBuilderTakesAnUnstructuredStatusForATypedObject(t *testing.T) {
 	check(t, c.Status().Update(t.Context(), must(server.Unstructured(pod, kindOf[*corev1.Pod]()))(t)))
 	if err := c.List(t.Context(), pods); err != nil || pods.Items[0].Status.Phase != corev1.PodRunning {
 		t.Errorf("the list is %v, %v", pods.Items, err)
+	}
+}
+
+func TestTheBuilderStoresNoMetadataAlone(t *testing.T) {
+	c, pod := ctrlfake.NewClientBuilder(nil).Build(), new(corev1.Pod)
+	pod.Name = "web"
+	check(t, c.Create(t.Context(), pod))
+	partial, fresh := &metav1.PartialObjectMetadata{ObjectMeta: pod.ObjectMeta}, &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Name: "new"}}
+	partial.SetGroupVersionKind(kindOf[*corev1.Pod]())
+	fresh.SetGroupVersionKind(kindOf[*corev1.Pod]())
+	for _, err := range []error{c.Update(t.Context(), partial.DeepCopy()), c.Status().Update(t.Context(), partial.DeepCopy()), c.Create(t.Context(), fresh)} {
+		requireRefusal(t, err, metav1.StatusReasonBadRequest, "")
+	}
+	check(t, c.Patch(t.Context(), partial, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"a":"b"}}}`))))
+	check(t, c.List(t.Context(), new(corev1.PodList)))
+}
+
+func TestConcurrentEvictionAndPatchBothLand(t *testing.T) {
+	for range 50 {
+		c, pod := ctrlfake.NewClientBuilder(nil, admission.AllKinds()).Build(), &corev1.Pod{Spec: web().Spec.Template.Spec}
+		pod.Namespace, pod.Name, pod.Finalizers = namespace, "web", []string{"example.com/hold"}
+		check(t, c.Create(t.Context(), pod))
+		evicted := make(chan error)
+		go func(pod *corev1.Pod) {
+			evicted <- c.SubResource("eviction").Create(t.Context(), pod, new(policyv1.Eviction))
+		}(pod.DeepCopy())
+		check(t, c.Patch(t.Context(), pod, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"a":"b"}}}`))))
+		check(t, <-evicted)
+		if check(t, c.Get(t.Context(), client.ObjectKeyFromObject(pod), pod)); pod.DeletionTimestamp == nil || pod.Labels["a"] != "b" {
+			t.Fatalf("a write is lost: %v", pod.ObjectMeta)
+		}
 	}
 }
 

@@ -1,12 +1,14 @@
 package contract
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -37,9 +39,11 @@ func TestRuntimeLeavesARefusedObjectAsItWas(t *testing.T) {
 	c, _ := runtimeWithWeb(t, admission.Strict())
 	set := web()
 	set.Namespace, set.Name, set.GenerateName, set.Spec.ServiceName = namespace, "", "web-", ""
+	set.Spec.Template.Spec.Volumes = []corev1.Volume{{Name: "cache"}}
+	set.Spec.Template.Spec.Volumes[0].EmptyDir = &corev1.EmptyDirVolumeSource{SizeLimit: apiresource.NewQuantity(1, apiresource.BinarySI)} // whose text is not cached yet
 	sent := set.DeepCopy()
 	requireRefusal(t, c.Create(t.Context(), set), metav1.StatusReasonInvalid, "spec.serviceName")
-	if diff := cmp.Diff(sent, set); diff != "" {
+	if diff := cmp.Diff(sent, set); !reflect.DeepEqual(sent, set) {
 		t.Errorf("the caller's object (-sent +got):\n%s", diff)
 	}
 }

@@ -121,7 +121,7 @@ func (c *call) load() error {
 	return err
 }
 
-// asStored returns a copy of shown as a server would hold it. The two may share memory.
+// asStored returns shown as a server would hold it, with its owners. That may be a shallow copy.
 func (c *call) asStored(shown Object) (old Object, err error) {
 	known := c.server.written[c.place()]
 	if known.uid != shown.GetUID() {
@@ -133,7 +133,7 @@ func (c *call) asStored(shown Object) (old Object, err error) {
 	case known.version != "" && known.version == shown.GetResourceVersion():
 		old = another(shown)
 		err = Into(shown, old)
-	default: // it has come past the server
+	default: // the fake started with it, or it was written straight to the store
 		old, err = Transmitted(shown, c.Kind)
 	}
 	if err == nil && !HasOwners(shown) && len(known.owners) > 0 {

@@ -26,13 +26,13 @@ func isMessage(obj any, kind schema.GroupVersionKind) bool {
 }
 
 // Transmitted returns a copy of obj as it comes off the wire: with its kind, and without
-// fractions of a second or empty lists. It may fill the caches of obj's quantities.
+// fractions of a second or empty lists.
 func Transmitted(obj any, kind schema.GroupVersionKind) (Object, error) {
 	if !isMessage(obj, kind) {
 		return Unstructured(obj, kind)
 	}
 	received := another(obj.(message))
-	data, err := obj.(message).Marshal()
+	data, err := Copy(obj.(message)).Marshal() // which writes to the caches of quantities
 	if err == nil {
 		err = received.Unmarshal(data)
 	}

@@ -53,7 +53,7 @@ var (
 	endpointsKind = corev1.SchemeGroupVersion.WithKind("Endpoints")
 )
 
-// Watched returns those kinds.
+// Watched returns the kinds that the controllers read as k8s.io/api's types.
 func Watched() []Kind {
 	return []Kind{setKind, revisionKind, podKind, claimKind, serviceKind, endpointsKind}
 }

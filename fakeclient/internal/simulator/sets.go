@@ -42,7 +42,7 @@ func (r *run) syncSets() error {
 // setSync passes over one generation of a set, once in each round.
 type setSync struct {
 	*run
-	// set shares all with the view but the fields of its status, which are brought up to date.
+	// set is a shallow copy of the view's: assign only to the fields of its status.
 	set      *statefulset.StatefulSet
 	selector labels.Selector
 	// template is that of the set, as the data of a revision.

@@ -41,9 +41,10 @@ type view struct {
 	// kinds are those that each of the clients had when the tables were laid out.
 	clients []Client
 	kinds   [][]Kind
-	// unsettled says that the garbage collector may have work. It has some once one of awaited goes.
+	// unsettled says that the garbage collector may have work.
 	unsettled bool
-	awaited   map[ref]bool
+	// awaited holds the objects whose deletion gives it some.
+	awaited map[ref]bool
 }
 
 // table holds the objects of a kind, by namespace and name.
