@@ -7,8 +7,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
+
+	"github.com/kuberules/kuberules/internal/kinds"
 )
 
 // MarkForDeletion does the server's part of a cascading deletion, which the fakes
@@ -48,7 +49,7 @@ func policyOf(kind Kind, finalizers []string, opts *metav1.DeleteOptions) metav1
 		return metav1.DeletePropagationBackground
 	case orphan != nil:
 		return metav1.DeletePropagationOrphan
-	case orphansByDefault(kind) && !slices.Contains(finalizers, metav1.FinalizerDeleteDependents):
+	case kinds.OrphansByDefault(kind.GroupKind()) && !slices.Contains(finalizers, metav1.FinalizerDeleteDependents):
 		return metav1.DeletePropagationOrphan
 	}
 	return askedFor(finalizers)
@@ -63,11 +64,6 @@ func askedFor(finalizers []string) metav1.DeletionPropagation {
 		return metav1.DeletePropagationForeground
 	}
 	return metav1.DeletePropagationBackground
-}
-
-// orphansByDefault names the two kinds that are older than the garbage collector's default.
-func orphansByDefault(kind Kind) bool {
-	return kind.GroupKind() == schema.GroupKind{Group: "batch", Kind: "Job"} || kind.GroupKind() == schema.GroupKind{Kind: "ReplicationController"}
 }
 
 func checkPreconditions(kind Kind, obj metav1.Object, given *metav1.Preconditions) error {
