@@ -33,9 +33,11 @@ type dependent struct {
 
 func (n *node) terminating() bool { return n != nil && n.GetDeletionTimestamp() != nil }
 
-// finalizing reports whether n is being deleted and still has a finalizer.
-func (n *node) finalizing(finalizer string) bool {
-	return n.terminating() && slices.Contains(n.GetFinalizers(), finalizer)
+func (n *node) finalizing(finalizer string) bool { return n != nil && finalizing(n.Object, finalizer) }
+
+// finalizing reports whether obj is being deleted and still has a finalizer.
+func finalizing(obj metav1.Object, finalizer string) bool {
+	return obj.GetDeletionTimestamp() != nil && slices.Contains(obj.GetFinalizers(), finalizer)
 }
 
 // collect is the garbage collector. It decides all from the graph as it is when the

@@ -102,6 +102,9 @@ func (s *setSync) createRevision(number int64) (string, error) {
 		hash := revision.Hash(s.template, *collisions)
 		name := s.set.Name + "-" + hash
 		switch taken := find[*appsv1.ControllerRevision](s.view, revisionKind, key{s.set.Namespace, name}); {
+		case taken == nil && finalizing(s.set, metav1.FinalizerDeleteDependents):
+			// The real controller does create it, and races the collector until it loses. In fixed turns it never would.
+			return name, nil
 		case taken == nil:
 			return name, s.create(bySets, revisionKind, &appsv1.ControllerRevision{
 				ObjectMeta: metav1.ObjectMeta{
