@@ -32,6 +32,15 @@ func (i interceptors) route(ctx context.Context, c client.Client, obj client.Obj
 	return i.byFake(fake)
 }
 
+// routeWhole is route for a request that sends obj. As a real client does, the builder's
+// refuses metadata alone for any kind: no list of its tracker could hold that.
+func (i interceptors) routeWhole(ctx context.Context, c client.Client, obj client.Object, subresource string, fake func() error, ours func(*call) error) error {
+	if _, partial := obj.(*metav1.PartialObjectMetadata); partial && i.tracker != nil {
+		fake = onlyMetadata
+	}
+	return i.route(ctx, c, obj, subresource, fake, ours)
+}
+
 // byFake runs one of the fake's own writes. If we write straight to its tracker, the
 // fake's lock does not exclude us, so this takes the server's.
 func (i interceptors) byFake(write func() error) error {

@@ -54,14 +54,14 @@ func (i interceptors) funcs() interceptor.Funcs {
 }
 
 func (i interceptors) create(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.CreateOption) error {
-	return i.route(ctx, c, obj, "", func() error { return c.Create(ctx, obj, opts...) }, func(call *call) error {
+	return i.routeWhole(ctx, c, obj, "", func() error { return c.Create(ctx, obj, opts...) }, func(call *call) error {
 		call.Options = server.OptionsOf(*new(client.CreateOptions).ApplyOptions(opts).AsCreateOptions())
 		return call.send(i.server.Create, obj)
 	})
 }
 
 func (i interceptors) update(ctx context.Context, c client.WithWatch, obj client.Object, opts ...client.UpdateOption) error {
-	return i.route(ctx, c, obj, "", func() error { return c.Update(ctx, obj, opts...) }, func(call *call) error {
+	return i.routeWhole(ctx, c, obj, "", func() error { return c.Update(ctx, obj, opts...) }, func(call *call) error {
 		call.Options = server.OptionsOf(*new(client.UpdateOptions).ApplyOptions(opts).AsUpdateOptions())
 		return call.send(i.server.Update, obj)
 	})
@@ -79,7 +79,7 @@ func (i interceptors) updateSubresource(ctx context.Context, c client.Client, na
 		}
 		return c.SubResource(name).Update(ctx, obj, opts...)
 	}
-	return i.route(ctx, c, obj, name, fake, func(call *call) error {
+	return i.routeWhole(ctx, c, obj, name, fake, func(call *call) error {
 		options := new(client.SubResourceUpdateOptions).ApplyOptions(opts)
 		if name == server.Scale && options.SubResourceBody == nil {
 			return apierrors.NewBadRequest("an update of scale needs a Scale: pass it with client.WithSubResourceBody")

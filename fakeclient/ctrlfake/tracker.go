@@ -61,18 +61,14 @@ func (t *tracker) Update(resource schema.GroupVersionResource, obj runtime.Objec
 }
 
 // storable returns obj as the scheme's type, since no list could hold another. The fake
-// passes on metadata alone, and some unstructured statuses.
+// passes on some unstructured statuses.
 func (t *tracker) storable(obj runtime.Object) (runtime.Object, error) {
-	switch sent := obj.(type) {
-	case *unstructured.Unstructured:
-		typed := server.Empty(t.scheme, sent.GroupVersionKind())
-		return typed, server.Into(sent, typed)
-	case *metav1.PartialObjectMetadata:
-		if _, fits := server.Empty(t.scheme, sent.GroupVersionKind()).(*metav1.PartialObjectMetadata); !fits {
-			return nil, onlyMetadata()
-		}
+	sent, ok := obj.(*unstructured.Unstructured)
+	if !ok {
+		return obj, nil
 	}
-	return obj, nil
+	typed := server.Empty(t.scheme, sent.GroupVersionKind())
+	return typed, server.Into(sent, typed)
 }
 
 // Apply refuses what a plain tracker would take for a patch, and know no owner of.

@@ -82,6 +82,7 @@ func TestTheBuilderStoresNoMetadataAlone(t *testing.T) {
 		requireRefusal(t, err, metav1.StatusReasonBadRequest, "")
 	}
 	check(t, c.Patch(t.Context(), partial, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"a":"b"}}}`))))
+	check(t, c.Status().Patch(t.Context(), partial, client.RawPatch(types.MergePatchType, []byte(`{"status":{"phase":"Running"}}`))))
 	check(t, c.List(t.Context(), new(corev1.PodList)))
 }
 
