@@ -98,7 +98,7 @@ func (r *run) write(by, verb string, kind Kind, obj Object, reason string, send 
 	if err := r.cancelled(); err != nil {
 		return err
 	}
-	stored, err := send(t.client)
+	stored, err := r.mindWatches(func() (Object, error) { return send(t.client) })
 	outdated := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 	switch {
 	case outdated:
