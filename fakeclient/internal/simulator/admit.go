@@ -37,7 +37,7 @@ func (r *run) admitSet(set, last *appsv1.StatefulSet) error {
 	var err error
 	if known {
 		sent := last.DeepCopy()
-		sent.Spec = set.Spec
+		sent.Spec, sent.OwnerReferences = set.Spec, nil // a plain fake gives an owner no uid
 		result, err = admission.Update(sent, last, admission.For(r.config))
 		next.UID = last.UID
 	} else {

@@ -21,9 +21,6 @@ var meddlers = flag.Uint64("meddlers", 20, "how many random users meddle with ea
 // The controllers must not fight each other, whatever a user has done between their steps.
 func TestTheControllersSettleAfterAnyMeddling(t *testing.T) {
 	for name, start := range fakes() {
-		if strings.HasPrefix(name, "plain") {
-			continue
-		}
 		for seed := range *meddlers {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				m := meddler{random: rand.New(rand.NewPCG(seed, 0))}
