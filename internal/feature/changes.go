@@ -31,6 +31,8 @@ const (
 const (
 	// IndexedOwnerErrors puts the index into the path of an error in an owner reference, and calls an empty field Required.
 	IndexedOwnerErrors = since * 37
+	// MissingObjectConflicts answers an update of a missing object that names a uid with Conflict, not with NotFound.
+	MissingObjectConflicts = before * 34
 )
 
 // Rules for pod specs.

@@ -74,7 +74,7 @@ func (r *Resource) Update(live, obj Object, manager string) Entries {
 func (r *Resource) track(live *object, obj Object, manager string) Entries {
 	tracked, err := r.fieldManager().Update(live, wrap(obj), manager)
 	if err != nil {
-		return live.entries // the server, too, refuses no write for the sake of its books
+		return nil // the server gives up its books rather than refuse the write
 	}
 	return tracked.(*object).entries.withoutNewTimes(slices.Concat(live.entries, obj.Entries))
 }

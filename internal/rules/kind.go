@@ -35,6 +35,9 @@ type Kind[P any] struct {
 	// Default makes of obj what the server makes of it on reading it, from a request
 	// or from its store. It is applied to old too.
 	Default func(on *feature.Set, obj P)
+	// Booked makes of a copy of obj the form whose fields its sender comes to own. It is for
+	// the annotations that the server reads into fields and writes anew.
+	Booked func(on *feature.Set, obj P)
 	// Prepare drops the fields of closed gates, and sets what the server sets before it validates.
 	// If it reports errors, they are the only ones.
 	Prepare func(c *report.Collector, obj, old P)
@@ -46,9 +49,10 @@ type Kind[P any] struct {
 	Breaches func(c *report.Collector, obj P)
 	// Store sets what the server sets in an object that it has accepted.
 	Store func(c *report.Collector, obj, old P)
-	// Identify is for whoever gives a stored object its uid: it puts that wherever else the server would.
+	// Identify is for whoever gives a stored object its uid and creationTimestamp: it puts
+	// them wherever else the server would.
 	Identify func(obj P)
-	// Anonymize is the reverse, for a stored object that is to be judged as a new one.
+	// Anonymize takes the uid out again, for a stored object that is to be judged as a new one.
 	Anonymize func(obj P)
 	// Settle adds to a stored object what a running cluster does and a dry run does not, as
 	// far as that bears on the update to next.

@@ -10,7 +10,7 @@ import (
 
 // Untyped adapts the rules of one type to any [Object], so that no rule asserts a
 // type. Its functions must be given objects of the type P, or nil for old. Only
-// Pods, Compare, Status and its Meta stay nil: the others then do nothing.
+// Booked, Pods, Compare, Status and its Meta stay nil: the others then do nothing.
 func Untyped[P Object](k Kind[P]) Kind[Object] {
 	untyped := Kind[Object]{
 		Meta:     k.Meta,
@@ -67,6 +67,9 @@ func Untyped[P Object](k Kind[P]) Kind[Object] {
 		RollsOnUpgrade: func(from, to *report.Collector, stored, read Object) bool {
 			return k.RollsOnUpgrade != nil && k.RollsOnUpgrade(from, to, stored.(P), read.(P))
 		},
+	}
+	if k.Booked != nil {
+		untyped.Booked = func(on *feature.Set, obj Object) { k.Booked(on, obj.(P)) }
 	}
 	if k.Pods != nil {
 		untyped.Pods = func(obj Object) Pods { return k.Pods(obj.(P)) }

@@ -3,13 +3,13 @@ package write
 import (
 	"reflect"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/owners"
 	"github.com/kuberules/kuberules/internal/quantity"
 	"github.com/kuberules/kuberules/internal/request"
+	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 )
 
@@ -20,13 +20,13 @@ func (w *Write) track(obj kinds.Object) error {
 		w.entries = entries
 		return nil
 	}
+	if booked := w.kind.Rules.Booked; booked != nil {
+		obj.Typed = obj.Typed.DeepCopyObject().(rules.Object)
+		booked(&w.Options.Features, obj.Typed)
+	}
 	sent, err := w.split(obj)
 	if err != nil {
 		return err
-	}
-	if key := w.kind.Rules.Counter; key != "" && obj.Typed.GetAnnotations()[key] == "" {
-		// The server reads a counter that is left out as 0, so the sender has changed it.
-		_ = unstructured.SetNestedField(sent.Content, "0", "metadata", "annotations", key) // both holders are maps
 	}
 	if w.creates() {
 		w.entries = w.resource().Create(sent, w.Manager)
@@ -41,7 +41,7 @@ func (w *Write) track(obj kinds.Object) error {
 
 // trackStatus takes the short cut for a write to the status that leaves the metadata as it is.
 func (w *Write) trackStatus(obj kinds.Object) (_ owners.Entries, ok bool) {
-	if w.thorough || w.operation() != request.UpdateStatus || len(obj.Newer)+len(w.old.Newer) > 0 || w.kind.Rules.Counter != "" {
+	if w.thorough || w.operation() != request.UpdateStatus || len(obj.Newer)+len(w.old.Newer) > 0 || w.kind.Rules.Booked != nil {
 		return nil, false
 	}
 	sent, stored := *meta.Of(obj.Typed), *meta.Of(w.old.Typed)

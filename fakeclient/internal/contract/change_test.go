@@ -179,7 +179,9 @@ func TestDeleteWaitsForFinalizers(t *testing.T) {
 			t.Fatalf("the metadata is %+v, want a deletionTimestamp and a new generation", set.ObjectMeta)
 		}
 		set.Finalizers = nil
-		must(c.sets.Update(t.Context(), set, metav1.UpdateOptions{}))(t)
+		if last := must(c.sets.Update(t.Context(), set, metav1.UpdateOptions{}))(t); len(last.Finalizers) > 0 {
+			t.Errorf("the answer still has the finalizers %v", last.Finalizers)
+		}
 		c.requireNoWeb(t)
 	})
 }

@@ -39,6 +39,34 @@ func TestTheReleaseDecides(t *testing.T) {
 	}
 }
 
+func TestAnUpdateOfWhatIsGone(t *testing.T) {
+	for release, want := range map[string]metav1.StatusReason{"1.33": metav1.StatusReasonConflict, "1.34": metav1.StatusReasonNotFound} {
+		c, set := runtimeWithWeb(t, admission.For(cluster.MustParse(release)))
+		check(t, c.Delete(t.Context(), set))
+		requireRefusal(t, c.Update(t.Context(), set), want, "")
+		requireRefusal(t, c.Status().Update(t.Context(), set), want, "")
+		set.UID = ""
+		requireRefusal(t, c.Update(t.Context(), set), metav1.StatusReasonNotFound, "")
+	}
+}
+
+func TestAGatedPodHasADatedCondition(t *testing.T) {
+	c, set := runtimeWithWeb(t, admission.AllKinds())
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "a"}, Spec: set.Spec.Template.Spec}
+	pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/wait"}}
+	check(t, c.Create(t.Context(), pod))
+	if got := pod.Status.Conditions; len(got) != 1 || got[0].LastTransitionTime.IsZero() {
+		t.Errorf("the conditions are %+v, want one with a time", got)
+	}
+}
+
+func TestAScaleWithAnotherUIDConflictsBeforeItIsChecked(t *testing.T) {
+	c, set := runtimeWithWeb(t)
+	scale := &autoscalingv1.Scale{ObjectMeta: metav1.ObjectMeta{UID: "other"}, Spec: autoscalingv1.ScaleSpec{Replicas: -1}}
+	err := c.SubResource("scale").Update(t.Context(), set, client.WithSubResourceBody(scale))
+	requireRefusal(t, err, metav1.StatusReasonConflict, "")
+}
+
 func TestAllKinds(t *testing.T) {
 	c, set := runtimeWithWeb(t, admission.AllKinds())
 	named := metav1.ObjectMeta{Namespace: namespace, Name: "a"}

@@ -61,6 +61,8 @@ type party struct {
 	name        string
 	send        func(context.Context, call) (*unstructured.Unstructured, error)
 	hidesOwners bool
+	// keepsOwnBooks is set for a fake on controller-runtime's own tracker.
+	keepsOwnBooks bool
 
 	stored       *unstructured.Unstructured
 	uid, version string
@@ -139,8 +141,8 @@ func fakeParties(at target, opts ...admission.Option) []*party {
 	}
 	return []*party{
 		{name: "NewClientset", send: viaActions(fakeclient.Install(fake.NewClientset(), opts...), at)},
-		{name: "controller-runtime", send: viaClient(builder().Build(), at), hidesOwners: true},
-		{name: "controller-runtime with managedFields", send: viaClient(builder().WithReturnManagedFields().Build(), at)},
+		{name: "controller-runtime", send: viaClient(builder().Build(), at), hidesOwners: true, keepsOwnBooks: true},
+		{name: "controller-runtime with managedFields", send: viaClient(builder().WithReturnManagedFields().Build(), at), keepsOwnBooks: true},
 		{name: "ctrlfake.NewClientBuilder", send: viaClient(ctrlfake.NewClientBuilder(nil, opts...).Build(), at), hidesOwners: true},
 	}
 }

@@ -15,10 +15,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/lists"
 	"github.com/kuberules/kuberules/internal/testing/mutate"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
 )
@@ -63,15 +65,31 @@ func runSequence(t *testing.T, calls *generator, server *party, fakes []*party) 
 			return // the latter if the server's handler has given up, as it does on some updates of a Job
 		}
 		// The server also writes when only its bytes differ, as after a default that it has added on reading.
-		want.written = want.written && !cmp.Equal(timeless(before, false), timeless(want.stored, false))
+		want.written = want.written && !cmp.Equal(unstamped(before), unstamped(want.stored))
 		t.Logf("%v: %v", call, want.err)
-		for _, fake := range fakes {
+		fakes = slices.DeleteFunc(fakes, func(fake *party) (leaves bool) {
 			got := fake.do(t, call)
-			if diff := cmp.Diff(want.comparable(fake.hidesOwners), got.comparable(fake.hidesOwners)); diff != "" {
+			diff := cmp.Diff(want.comparable(fake.hidesOwners), got.comparable(fake.hidesOwners))
+			if diff != "" && (!fake.keepsOwnBooks || !beyondItsTracker(want, got)) {
 				t.Fatalf("%s answers %v (-server +fake):\n%s", fake.name, got.err, diff)
 			}
-		}
+			return diff != ""
+		})
 	}
+}
+
+// beyondItsTracker reports what docs/fakes.md says that controller-runtime's own tracker
+// cannot hold: a list item without its key, or two entries of one manager.
+func beyondItsTracker(server, fake outcome) bool {
+	if fake.err != nil || server.stored == nil {
+		return fake.err != nil && strings.HasPrefix(fake.err.Error(), "failed to update ManagedFields")
+	}
+	entries := server.stored.GetManagedFields()
+	return sets.New(lists.Map(entries, managerOf)...).Len() < len(entries)
+}
+
+func managerOf(entry metav1.ManagedFieldsEntry) string {
+	return entry.Manager + string(entry.Operation) + entry.Subresource
 }
 
 // outcome is what a call has done.
@@ -115,8 +133,8 @@ func (o outcome) comparable(hidesOwners bool) comparableOutcome {
 
 var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`)
 
-// timeless returns obj without what depends on a clock, on chance or on a count of writes.
-func timeless(obj *unstructured.Unstructured, hidesOwners bool) (content map[string]any) {
+// unstamped returns obj without what a write that changes nothing may renew.
+func unstamped(obj *unstructured.Unstructured) *unstructured.Unstructured {
 	if obj == nil {
 		return nil
 	}
@@ -126,12 +144,21 @@ func timeless(obj *unstructured.Unstructured, hidesOwners bool) (content map[str
 		entries[i].Time = nil
 	}
 	slices.SortFunc(entries, func(a, b metav1.ManagedFieldsEntry) int {
-		return strings.Compare(a.Manager+string(a.Operation)+a.Subresource, b.Manager+string(b.Operation)+b.Subresource)
+		return strings.Compare(managerOf(a)+a.FieldsV1.String(), managerOf(b)+b.FieldsV1.String())
 	})
-	if obj.SetManagedFields(entries); hidesOwners {
+	obj.SetManagedFields(entries)
+	obj.SetResourceVersion("")
+	return obj
+}
+
+// timeless returns obj without what depends on a clock, on chance or on a count of writes.
+func timeless(obj *unstructured.Unstructured, hidesOwners bool) (content map[string]any) {
+	if obj = unstamped(obj); obj == nil {
+		return nil
+	}
+	if hidesOwners {
 		obj.SetManagedFields(nil)
 	}
-	obj.SetResourceVersion("")
 	recorded.DropNullTimes(obj.Object)
 	data, _ := json.Marshal(obj)
 	text := timestamp.ReplaceAllString(string(data), "TIME")

@@ -46,7 +46,7 @@ func (c *call) create(obj Object) (Object, error) {
 	return c.save(obj, c.store.Create)
 }
 
-// identified returns obj with its uid wherever else the server puts it, as in a Job's selector.
+// identified returns obj with its uid and time wherever else the server puts them, as in a Job's selector.
 func (c *call) identified(obj Object) (Object, error) {
 	own, err := request.Copy(obj, &c.server.settings)
 	if err != nil {
@@ -63,7 +63,7 @@ func (c *call) identified(obj Object) (Object, error) {
 func (c *call) update(obj Object) (Object, error) {
 	switch {
 	case isFinalized(obj) && !c.isDryRun():
-		return c.shown, c.remove()
+		return c.unsaved(obj), c.remove()
 	case sameStored(obj, c.old):
 		return c.shown, nil // controllers count on such a write to raise no event
 	}
@@ -82,25 +82,34 @@ func (c *call) remove() error {
 	return c.store.Remove(c.shown)
 }
 
-// save stamps the owners of obj, and writes it.
+// unsaved returns obj as the answer to a write that stores nothing.
+func (c *call) unsaved(obj Object) Object {
+	if stampOwners(obj); !HasOwners(c.shown) && !c.store.ShowsOwners() {
+		obj.SetManagedFields(nil)
+	}
+	return obj
+}
+
 func (c *call) save(obj Object, write func(Object) (Object, error)) (Object, error) {
-	owners := obj.GetManagedFields()
-	for i := range owners {
-		owners[i].Time = cmp.Or(owners[i].Time, ptr.To(now()))
-	}
-	obj.SetManagedFields(owners)
 	if c.isDryRun() {
-		if !HasOwners(c.shown) && !c.store.ShowsOwners() {
-			obj.SetManagedFields(nil)
-		}
-		return obj, nil
+		return c.unsaved(obj), nil
 	}
+	owners := stampOwners(obj)
 	stored, err := write(obj)
 	if err == nil {
 		kept := lists.Map(owners, func(entry metav1.ManagedFieldsEntry) metav1.ManagedFieldsEntry { return *entry.DeepCopy() }) // the caller gets obj
 		c.server.written[c.place()] = record{stored.GetUID(), stored.GetResourceVersion(), kept}
 	}
 	return stored, err
+}
+
+func stampOwners(obj Object) []metav1.ManagedFieldsEntry {
+	owners := obj.GetManagedFields()
+	for i := range owners {
+		owners[i].Time = cmp.Or(owners[i].Time, ptr.To(now()))
+	}
+	obj.SetManagedFields(owners)
+	return owners
 }
 
 // now is in whole seconds, as all that is stored.

@@ -32,6 +32,9 @@ func (c *call) replaceScale() (Object, error) {
 	if err := Into(c.Object, &scale); err != nil {
 		return nil, request.BadRequest("the body is not a Scale: %v", err)
 	}
+	if uid := c.old.GetUID(); scale.UID != "" && uid != "" && scale.UID != uid {
+		return nil, c.conflict("uid", string(scale.UID), string(uid)) // a patch would check the replicas first
+	}
 	body, err := json.Marshal(map[string]any{"metadata": scale.ObjectMeta, "spec": map[string]int32{"replicas": scale.Spec.Replicas}})
 	if err != nil {
 		return nil, err

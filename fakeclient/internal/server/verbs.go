@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/request"
@@ -39,13 +40,27 @@ func (s *Server) Update(store Store, r Request) (Object, error) {
 			return c.replaceScale()
 		case err == nil:
 			return c.commit(patch.Update(c.Object, c.old, c.Options.FieldManager, c.options()...))
-		case !apierrors.IsNotFound(err) || !c.kind.Is(kinds.CreatedByUpdate) || c.Subresource != "":
+		case apierrors.IsNotFound(err):
+			return c.updateMissing(err)
+		default:
 			return nil, err
-		case c.Object.GetUID() != "":
-			return nil, c.conflict("uid", string(c.Object.GetUID()), "")
 		}
-		return c.commit(patch.Create(c.Object, c.Options.FieldManager, c.options()...))
 	})
+}
+
+// updateMissing creates the object if its kind allows that. Unknown fields are refused first, as they are on decoding.
+func (c *call) updateMissing(notFound error) (Object, error) {
+	answer, refusal := patch.Create(c.Object, c.Options.FieldManager, c.options()...)
+	creates := c.kind.Is(kinds.CreatedByUpdate) && c.Subresource == ""
+	switch err := c.refuseUnknown(answer.Warnings); {
+	case err != nil:
+		return nil, err
+	case c.Object.GetUID() != "" && (creates || c.server.settings.Features.On(feature.MissingObjectConflicts)):
+		return nil, c.conflict("uid", string(c.Object.GetUID()), "")
+	case !creates:
+		return nil, notFound
+	}
+	return c.commit(answer, refusal)
 }
 
 // Patch answers a PATCH, which includes a server-side apply.

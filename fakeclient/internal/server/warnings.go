@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -30,20 +29,29 @@ func listeners(set *options.Set) []Listener {
 
 // hear keeps the warnings to announce, and treats unknown fields as the request's fieldValidation says.
 func (c *call) hear(warnings []validation.Warning) error {
-	isUnknown := func(w validation.Warning) bool { return w.Rule == report.UnknownField.Name() }
+	if err := c.refuseUnknown(warnings); err != nil {
+		return err
+	}
+	if c.warnings = warnings; c.Options.FieldValidation == metav1.FieldValidationIgnore {
+		c.warnings = slices.DeleteFunc(warnings, isUnknown)
+	}
+	return nil
+}
+
+func (c *call) refuseUnknown(warnings []validation.Warning) error {
+	lenient := slices.Contains([]string{"", metav1.FieldValidationWarn, metav1.FieldValidationIgnore}, c.Options.FieldValidation)
 	switch first := slices.IndexFunc(warnings, isUnknown); {
-	case first < 0, cmp.Or(c.Options.FieldValidation, metav1.FieldValidationWarn) == metav1.FieldValidationWarn:
-	case c.Options.FieldValidation == metav1.FieldValidationIgnore:
-		warnings = slices.DeleteFunc(warnings, isUnknown)
+	case first < 0, lenient:
+		return nil
 	case c.PatchType == "" || c.isApply():
 		return request.BadRequest("fieldValidation is Strict: %v", warnings[first])
 	default:
 		fault := field.Invalid(field.NewPath("patch"), field.OmitValueType{}, "fieldValidation is Strict: "+warnings[first].String())
 		return apierrors.NewInvalid(c.Kind.GroupKind(), c.Name, field.ErrorList{fault})
 	}
-	c.warnings = warnings
-	return nil
 }
+
+func isUnknown(w validation.Warning) bool { return w.Rule == report.UnknownField.Name() }
 
 // ControllerManager is the field manager of the simulated controllers.
 const ControllerManager = "kube-controller-manager"

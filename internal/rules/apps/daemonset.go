@@ -17,6 +17,7 @@ func DaemonSet() rules.Kind[*appsv1.DaemonSet] {
 		Meta:         setMeta,
 		Readable:     func(set *appsv1.DaemonSet) *field.Error { return templateGeneration.readable(&set.ObjectMeta) },
 		Default:      defaultDaemonSet,
+		Booked:       bookDaemonSet,
 		Prepare:      prepareDaemonSet,
 		Validate:     validateDaemonSet,
 		Warn:         warnDaemonSet,
@@ -30,6 +31,12 @@ func DaemonSet() rules.Kind[*appsv1.DaemonSet] {
 			Validate: validateDaemonSetStatus,
 		},
 	}
+}
+
+// bookDaemonSet reads a counter that is left out as 0, so its sender has changed it.
+func bookDaemonSet(_ *feature.Set, set *appsv1.DaemonSet) {
+	n, _ := templateGeneration.in(&set.ObjectMeta)
+	templateGeneration.set(&set.ObjectMeta, n)
 }
 
 func daemonSetPods(set *appsv1.DaemonSet) rules.Pods {

@@ -25,6 +25,7 @@ func Deployment() rules.Kind[*appsv1.Deployment] {
 			return rollbackTo.readable(&d.ObjectMeta)
 		},
 		Default: defaultDeployment,
+		Booked:  func(_ *feature.Set, d *appsv1.Deployment) { rollbackTo.keep(&d.ObjectMeta, &d.ObjectMeta) },
 		Prepare: func(c *report.Collector, d, old *appsv1.Deployment) {
 			pod.Prepare(c, report.Root(templateField), &d.Spec.Template, deploymentPods(old).Template)
 		},

@@ -20,6 +20,7 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 	return rules.Kind[*autoscalingv1.HorizontalPodAutoscaler]{
 		Meta:     autoscalerMeta,
 		Default:  defaultV1,
+		Booked:   readBack,
 		Prepare:  prepareV1,
 		Validate: validateV1,
 		Store: func(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {

@@ -23,6 +23,7 @@ func Pod() rules.Kind[*corev1.Pod] {
 		Prepare:      preparePod,
 		Validate:     validatePod,
 		Warn:         warnPod,
+		Identify:     identifyPod,
 		Pods:         func(obj *corev1.Pod) rules.Pods { return rules.Pods{Template: templateOf(obj)} },
 		Inherit:      inheritPod,
 		Consequences: podConsequences,

@@ -59,6 +59,13 @@ func initialPodStatus(on *feature.Set, obj *corev1.Pod) corev1.PodStatus {
 	return status
 }
 
+// identifyPod dates the condition of a gated pod.
+func identifyPod(obj *corev1.Pod) {
+	for i := range obj.Status.Conditions {
+		obj.Status.Conditions[i].LastTransitionTime = obj.CreationTimestamp
+	}
+}
+
 // qosClass goes by the resources of the pod as a whole if it has any, else by its containers'.
 func qosClass(on *feature.Set, spec *corev1.PodSpec) corev1.PodQOSClass {
 	asks, guaranteed := false, true
