@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -177,5 +178,17 @@ func TestWhatAPatchLosesIsWarnedOf(t *testing.T) {
 	}
 	if want := []string{"spec.replica", "spec.minReadySeconds"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want warnings for %v", result.Warnings, err, want)
+	}
+}
+
+func TestACounterIsBookedAsTheServerSpellsIt(t *testing.T) {
+	for kind, counter := range map[string]string{"Deployment": appsv1.DeprecatedRollbackTo, "DaemonSet": appsv1.DeprecatedTemplateGeneration} {
+		config := fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: a, annotations: {%s: "1"}}, spec: {selector: {matchLabels: {a: b}},
+			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`, kind, counter)
+		live := stored(patch.Apply([]byte(config), nothing(), "operator"))(t)
+		respelt := stored(patch.Merge(fmt.Appendf(nil, `{"metadata":{"annotations":{%q:"01"}}}`, counter), live, "other"))(t)
+		if got := managers(respelt); got != "operator Apply" {
+			t.Errorf("a %s has the managers %q, though the number is the same", kind, got)
+		}
 	}
 }
