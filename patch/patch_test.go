@@ -192,3 +192,14 @@ func TestACounterIsBookedAsTheServerSpellsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOwnersAfterAWriteThatCannotBeBooked(t *testing.T) {
+	for release, want := range map[string]string{"1.36": "", "1.37": "operator Apply"} {
+		on := admission.For(recorded.Config(release))
+		live := stored(patch.Apply([]byte(`{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, labels: {a: b}}}`), nothing(), "operator", on))(t)
+		keyless := stored(patch.Merge([]byte(`{"secrets":[{}]}`), live, "other", on))(t)
+		if got := managers(keyless); got != want {
+			t.Errorf("%s has the managers %q, want %q", release, got, want)
+		}
+	}
+}

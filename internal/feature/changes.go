@@ -33,6 +33,8 @@ const (
 	IndexedOwnerErrors = since * 37
 	// MissingObjectConflicts answers an update of a missing object that names a uid with Conflict, not with NotFound.
 	MissingObjectConflicts = before * 34
+	// UntrackedWriteKeepsOwners keeps managedFields when a write cannot be booked, as for a list item without its key. Before, they are dropped.
+	UntrackedWriteKeepsOwners = since * 37
 )
 
 // Rules for pod specs.

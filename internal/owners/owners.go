@@ -33,6 +33,8 @@ type Resource struct {
 	// Ignored are the paths, such as "status", that a request here cannot change, and
 	// so does not come to own.
 	Ignored []string
+	// KeepsOwners leaves the live entries in place after an update that cannot be booked.
+	KeepsOwners bool
 	// Types has the name in the schema for each apiVersion in which the kind is served.
 	Types map[string]string
 	// Convert returns content in another of those, for the managers that wrote in it.
@@ -73,10 +75,14 @@ func (r *Resource) Update(live, obj Object, manager string) Entries {
 
 func (r *Resource) track(live *object, obj Object, manager string) Entries {
 	tracked, err := r.fieldManager().Update(live, wrap(obj), manager)
-	if err != nil {
+	switch {
+	case err == nil:
+		return tracked.(*object).entries.withoutNewTimes(slices.Concat(live.entries, obj.Entries))
+	case r.KeepsOwners:
+		return live.entries
+	default:
 		return nil // the server gives up its books rather than refuse the write
 	}
-	return tracked.(*object).entries.withoutNewTimes(slices.Concat(live.entries, obj.Entries))
 }
 
 func (r *Resource) fieldManager() *managedfields.FieldManager {

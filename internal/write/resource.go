@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kuberules/kuberules/internal/feature"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/mergeschema"
 	"github.com/kuberules/kuberules/internal/options"
@@ -21,6 +22,7 @@ func (w *Write) resource() *owners.Resource {
 		Schema:      w.schema(),
 		Kind:        w.version,
 		Subresource: w.Options.Write.Subresource,
+		KeepsOwners: w.Options.Features.On(feature.UntrackedWriteKeepsOwners),
 		Types:       w.types(),
 		Convert:     w.convert,
 		Empty: func() map[string]any {
