@@ -4,7 +4,7 @@ go 1.24.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/kuberules/kuberules v0.0.0-20261229154108-2c2af7513e76
+	github.com/kuberules/kuberules v0.0.0-20261229164614-3538e6fa91a8
 	k8s.io/api v0.34.3
 	k8s.io/apimachinery v0.34.3
 	k8s.io/client-go v0.34.3 // indirect
