@@ -28,10 +28,10 @@ func withWatchOfPods(t *testing.T, test func(*testing.T, world, watch.Interface)
 			test(t, w, pods)
 		})
 	}
-	for name, opts := range map[string][]admission.Option{"": nil, " with AllKinds": {admission.AllKinds()}} {
+	for name, opts := range map[string][]admission.Option{"three kinds": nil, "all kinds": {admission.AllKinds()}} {
 		c, clientset := ctrlfake.NewClientBuilder(nil, opts...).Build(), fakeclient.Install(clientsetfake.NewSimpleClientset(), opts...)
-		run("controller-runtime"+name, simulate(c, opts...), must(c.Watch(t.Context(), new(corev1.PodList))))
-		run("clientset"+name, onClientGo(clientset, opts), must(clientset.CoreV1().Pods(namespace).Watch(t.Context(), metav1.ListOptions{})))
+		run("controller-runtime/"+name, simulate(c, opts...), must(c.Watch(t.Context(), new(corev1.PodList))))
+		run("clientset/"+name, onClientGo(clientset, opts), must(clientset.CoreV1().Pods(namespace).Watch(t.Context(), metav1.ListOptions{})))
 	}
 }
 
