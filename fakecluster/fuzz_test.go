@@ -12,11 +12,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/client-go/rest"
 
 	"github.com/kuberules/kuberules/fakecluster"
 )
 
-// FuzzHandler sends one request to a new cluster. It must be answered without a panic, and leave the store readable.
+// FuzzHandler sends one request to a cluster as it was loaded. It must be answered without a panic, and leave the store readable.
 func FuzzHandler(f *testing.F) {
 	const maps, first = "/api/v1/namespaces/shop/configmaps", "/apis/example.com/v1/namespaces/shop/widgets/first"
 	var inProtobuf bytes.Buffer
@@ -37,8 +38,21 @@ func FuzzHandler(f *testing.F) {
 	f.Add("GET", "/api/v1/proxy/namespaces/shop/pods/a/b/c", "", "", []byte{})
 	f.Add("GET", "/apis/example.com/v1", "", "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList", []byte{})
 
+	// Most inputs change nothing, and a new cluster would be nearly all of their cost.
+	var (
+		c      *fakecluster.Cluster
+		config *rest.Config
+		loaded string
+	)
+	start := func(t testing.TB) {
+		c = must(fakecluster.New(fakecluster.Options{Load: []string{"testdata/install"}}))
+		config = c.Config()
+		loaded = readBack(t, config)
+	}
+	start(f)
+	f.Cleanup(func() { must(0, c.Close()) })
+
 	f.Fuzz(func(t *testing.T, method, path, contentType, accept string, body []byte) {
-		config := fakecluster.Start(t, fakecluster.Options{Load: []string{"testdata/install"}}).Config()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		request, err := http.NewRequestWithContext(ctx, method, config.Host+"/"+strings.TrimPrefix(path, "/"), bytes.NewReader(body))
@@ -46,6 +60,12 @@ func FuzzHandler(f *testing.F) {
 			t.Skip("no client can send this")
 		}
 		request.Header = http.Header{"Authorization": {"Bearer " + config.BearerToken}, "Content-Type": {contentType}, "Accept": {accept}}
+		defer func() {
+			if readBack(t, config) != loaded || t.Failed() {
+				must(0, c.Close())
+				start(t)
+			}
+		}()
 		response, err := config.Transport.RoundTrip(request)
 		if err != nil {
 			t.Fatal(err)
@@ -56,10 +76,17 @@ func FuzzHandler(f *testing.F) {
 				t.Errorf("the answer is not JSON: %s", answer)
 			}
 		}
-		for _, path := range []string{"/apis", "/api/v1/namespaces", "/api/v1/configmaps", "/api/v1/services"} {
-			if response, body := send(t, config, "GET "+path, ""); response.StatusCode != http.StatusOK || !json.Valid([]byte(body)) {
-				t.Errorf("afterwards %s answers %s", path, body)
-			}
-		}
 	})
+}
+
+// readBack returns discovery and some lists. Each list has the store's resourceVersion, so any change shows.
+func readBack(t testing.TB, config *rest.Config) (all string) {
+	for _, path := range []string{"/apis", "/api/v1/namespaces", "/api/v1/configmaps", "/api/v1/services"} {
+		response, body := send(t, config, "GET "+path, "")
+		if response.StatusCode != http.StatusOK || !json.Valid([]byte(body)) {
+			t.Errorf("%s answers %s", path, body)
+		}
+		all += body
+	}
+	return all
 }
