@@ -144,6 +144,14 @@ func operationCases() []reviewCase {
 		{reason: "a status update is judged by its status", review: review{object: twice, old: bad, more: ofStatus}, denied: []string{"condition-type"}},
 		{reason: "an old breach of the status", review: review{object: twice, old: twice, more: ofStatus}, warned: []string{"condition-type"}},
 		{reason: "an update is not judged by its status", review: review{object: twice, old: bad}, warned: []string{"service-name"}},
+		{
+			reason: "a Deployment whose old object cannot be decoded is checked as a new one", opts: []admission.Option{admission.AllKinds()},
+			review: review{
+				object: setWithoutService("", "StatefulSet", "Deployment", `"app"`, `"helm.sh/chart"`),
+				old:    setWithoutService(`"replicas":"two",`, "StatefulSet", "Deployment"),
+			},
+			warned: []string{"release-label"},
+		},
 		{reason: "Endpoints have no status", review: review{object: reviewedEndpoints("{" + bothLists + "}"), old: reviewedEndpoints(""), more: ofStatus}},
 		{reason: "scale", review: review{object: `{"apiVersion":"autoscaling/v1","kind":"Scale"}`, old: "{}", more: `"subResource":"scale",`}},
 		{reason: "an unknown subresource", review: review{object: bad, old: reviewedSet(""), more: `"subResource":"restart",`}},

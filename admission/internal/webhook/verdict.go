@@ -27,8 +27,7 @@ func (h webhook) respond(q *reviewRequest) admissionv1.AdmissionResponse {
 		return admissionv1.AdmissionResponse{Allowed: true}
 	}
 
-	// Without the old object there is no telling which breaches are new.
-	if (req.Op != request.Create && req.Old.Typed == nil) || fromControlPlane(rawjson.Of(q.UserInfo).Get("username").Text()) {
+	if fromControlPlane(rawjson.Of(q.UserInfo).Get("username").Text()) {
 		req.Options.Strict = false
 	}
 	req.Prepare()
@@ -57,8 +56,8 @@ func fromControlPlane(user string) bool {
 	return user == "system:kube-controller-manager" || user == "system:apiserver"
 }
 
-// toRequest decodes the objects, or returns nil if no rule applies to q. An old
-// object that cannot be decoded is left out.
+// toRequest decodes the objects, or returns nil if no rule applies to q. Without
+// an old object that can be decoded, it is not known which breaches are new, so none is denied.
 func (q *reviewRequest) toRequest(opts options.Set) (*request.Request, error) {
 	req := request.Request{Options: opts}
 	switch {
@@ -85,14 +84,16 @@ func (q *reviewRequest) toRequest(opts options.Set) (*request.Request, error) {
 	if req.Op == request.UpdateStatus && req.Object.Kind.Rules.Status == nil {
 		return nil, nil
 	}
-	if req.Op != request.Create {
-		if old, _ := q.decodeObject(q.OldObject, implied, &opts); old.Kind == req.Object.Kind {
-			req.Old = old
-		}
+	if req.Op == request.Create {
+		return &req, nil
 	}
-	if req.Op == request.UpdateStatus && req.Old.Kind == nil {
-		req.Old = req.Object.DeepCopy() // a status is judged with a spec, and this is the stored one
-		req.Options.Strict = false
+	switch old, _ := q.decodeObject(q.OldObject, implied, &opts); {
+	case old.Kind == req.Object.Kind:
+		req.Old = old
+	case req.Op == request.UpdateStatus:
+		req.Old, req.Options.Strict = req.Object.DeepCopy(), false // a status is judged with a spec, and this is the stored one
+	default:
+		req.Op, req.Options.Strict = request.Create, false
 	}
 	return &req, nil
 }
