@@ -175,7 +175,4 @@ func (c Change) String() string {
 func shown(value string) string { return report.ShortValue(cmp.Or(value, "(none)")) }
 
 // Within reports whether the change is at or below path.
-func (c Change) Within(path string) bool {
-	rest, ok := strings.CutPrefix(c.Path, path)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
+func (c Change) Within(path string) bool { return path != "" && newer.Within(c.Path, path) }

@@ -54,16 +54,6 @@ func (c *Collector) Scratch() Collector {
 	return Collector{ObjectPaths: c.ObjectPaths, Features: c.Features, Newer: c.Newer, OldNewer: c.OldNewer, Gaps: c.Gaps}
 }
 
-// Newer returns the object's field at p that is above the k8s.io/api floor, or nil.
-// T is its type in package newer's table.
-func Newer[T any](c *Collector, p *Path) *T {
-	if len(c.Newer) == 0 {
-		return nil
-	}
-	value, _ := c.Newer[p.String()].Value.(*T)
-	return value
-}
-
 // Required reports a missing value.
 func (c *Collector) Required(p *Path, format string, args ...any) {
 	c.Error(field.ErrorTypeRequired, p, "", format, args...)

@@ -1,10 +1,6 @@
 package report
 
-import (
-	"slices"
-
-	"github.com/kuberules/kuberules/internal/release/newer"
-)
+import "github.com/kuberules/kuberules/internal/release/newer"
 
 // Gap is an element that the server has taken out of a list before it validates.
 type Gap struct {
@@ -27,14 +23,4 @@ func (c *Collector) spell(p *Path) string {
 		text = newer.Renumber(text, c.Gaps[i].list, c.Gaps[i].index, +1)
 	}
 	return text
-}
-
-// DropClosedNewer drops the fields above the floor whose gates are off, and advises of each.
-func (c *Collector) DropClosedNewer(except ...string) {
-	for _, path := range c.Newer.Closed(&c.Features, c.OldNewer) {
-		if !slices.Contains(except, path) {
-			c.WarnDropped(Root(path), c.Newer[path].Gate)
-			delete(c.Newer, path)
-		}
-	}
 }

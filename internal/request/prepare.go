@@ -35,21 +35,18 @@ func (r *Request) Prepare() {
 	}
 }
 
+// prepareNewer is resetUnwritable for the fields of package newer, and drops those whose gates are off.
 func (r *Request) prepareNewer() {
-	kept := "status"
+	kind := &r.Object.Kind.Rules
+	unwritable, ungated := "status", kind.Ungated
 	if r.Op == UpdateStatus {
-		kept = "spec"
+		unwritable, ungated = "spec", kind.Status.Ungated
 	}
-	fields := &r.Object.Newer
-	if status := r.Object.Kind.Rules.Status; r.Op != Create || status == nil || !status.KeptOnCreate {
-		fields.Replace(kept, r.Old.Newer)
+	if r.Op != Create || kind.Status == nil || !kind.Status.KeptOnCreate {
+		r.Object.Newer.Replace(unwritable, r.Old.Newer)
 	}
-	r.c.Newer, r.c.OldNewer = *fields, r.Old.Newer
-	if r.Op == UpdateStatus {
-		r.c.DropClosedNewer(r.Object.Kind.Rules.Status.Ungated...)
-	} else {
-		r.c.DropClosedNewer()
-	}
+	r.c.Newer, r.c.OldNewer = r.Object.Newer, r.Old.Newer
+	r.c.DropClosedNewer(ungated...)
 }
 
 func (r *Request) prepareTyped() {

@@ -61,6 +61,7 @@ func adaptWrite[P Object](w Write[P]) Write[Object] {
 		Warn:          onPair(w.Warn),
 		Breaches:      onOne(w.Breaches),
 		Store:         onPair(w.Store),
+		Ungated:       w.Ungated,
 		AsSent:        w.AsSent,
 		Derived:       func(obj Object) bool { return w.Derived != nil && w.Derived(obj.(P)) },
 	}

@@ -68,6 +68,8 @@ type Write[P any] struct {
 	// Store sets what the server sets in an object that it has accepted.
 	Store func(c *report.Collector, obj, old P)
 
+	// Ungated are the paths under which the fields of package newer are kept though their gates are off.
+	Ungated []string
 	// AsSent is set if Validate and Warn take objects without Default and Prepare, and
 	// change nothing. Package validation can then judge one without copying it.
 	AsSent bool
@@ -133,7 +135,7 @@ type Status[P any] struct {
 	ReadOnCreate bool
 	// KeptOnCreate is set if a new object is stored with the status that it brings.
 	KeptOnCreate bool
-	// Ungated are the paths of the fields of package newer that an update of the status keeps though their gates are off.
+	// Ungated is [Write.Ungated] for an update of the status.
 	Ungated []string
 
 	Prepare  func(c *report.Collector, obj, old P)

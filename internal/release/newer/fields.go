@@ -34,11 +34,17 @@ func (f *Fields) Add(path string, field Field) {
 	(*f)[path] = field
 }
 
-// Under returns the paths at or below path, sorted. The empty path is the whole object.
+// Within reports whether path is at or below parent. The empty parent is the whole object.
+func Within(path, parent string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && (parent == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// Under returns the paths that are [Within] path, sorted.
 func (f Fields) Under(path string) []string {
 	var found []string
 	for at := range f {
-		if rest, ok := strings.CutPrefix(at, path); ok && (path == "" || rest == "" || rest[0] == '.' || rest[0] == '[') {
+		if Within(at, path) {
 			found = append(found, at)
 		}
 	}
@@ -57,7 +63,7 @@ func (f *Fields) Replace(path string, from Fields) {
 }
 
 // Closed returns the sorted paths of the fields that the server drops: their gate is
-// off, and old does not hold it open. It drops none from the status of a template.
+// off, and old does not hold it open.
 func (f Fields) Closed(on *feature.Set, old Fields) []string {
 	if len(f) == 0 {
 		return nil
@@ -66,9 +72,7 @@ func (f Fields) Closed(on *feature.Set, old Fields) []string {
 	for field := range maps.Values(old) {
 		open[field.Gate] = true
 	}
-	return slices.DeleteFunc(f.Under(""), func(path string) bool {
-		return on.On(f[path].Gate) || open[f[path].Gate] || strings.Contains(path, ".status.")
-	})
+	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || open[f[path].Gate] })
 }
 
 // RemoveElement follows the removal of an element from the list at the path list: its

@@ -48,14 +48,14 @@ func TestRemoveElement(t *testing.T) {
 
 func TestClosed(t *testing.T) {
 	gated := Field{ptr.To(1), feature.EmptyDirVolumeMode}
-	fields, off := Fields{"gated": gated, "free": {ptr.To(1), feature.Always}}, feature.Of(37)
+	fields, off := Fields{"a.status.gated": gated, "free": {ptr.To(1), feature.Always}}, feature.Of(37)
 	for _, test := range []struct {
 		reason string
 		on     feature.Set
 		old    Fields
 		want   []string
 	}{
-		{"the gate is off", off, nil, []string{"gated"}},
+		{"the gate is off", off, nil, []string{"a.status.gated"}},
 		{"the gate is on", off.With(feature.EmptyDirVolumeMode, true), nil, []string{}},
 		{"any old field of that gate holds it open", off, Fields{"elsewhere": gated}, []string{}},
 	} {

@@ -52,7 +52,6 @@ func (b planner) plan(t reflect.Type) *Plan {
 		return plan
 	}
 	b.done[t] = nil // a type that holds itself, such as a JSON schema, has no rows at the second level
-	b.done[t] = nil // for a type that holds itself, as a JSON schema does
 	if members := b.members(t, nil); len(members) > 0 {
 		plan = &Plan{members, slices.ContainsFunc(members, member.holdsNewer)}
 	}

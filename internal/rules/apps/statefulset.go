@@ -28,6 +28,7 @@ func StatefulSet() rules.Kind[*statefulset.StatefulSet] {
 			Validate: validateStatefulSet,
 			Warn:     warnStatefulSet,
 			Breaches: statefulSetBreaches,
+			Ungated:  []string{"spec.volumeClaimTemplates"},
 			AsSent:   true,
 		},
 		Diff: rules.Diff[*statefulset.StatefulSet]{

@@ -18,7 +18,7 @@ const maxTopologies, maxSharedClaims = 1, 4
 
 // schedulingAt returns the field at p of the object and of the old one. Either may be nil.
 func schedulingAt(c *report.Collector, p *report.Path) (s, old *newer.JobScheduling) {
-	return report.Newer[newer.JobScheduling](c, p), report.Newer[newer.JobScheduling](&report.Collector{Newer: c.OldNewer}, p)
+	return report.Newer[newer.JobScheduling](c, p), report.OldNewer[newer.JobScheduling](c, p)
 }
 
 func isGang(s *newer.JobScheduling) bool {

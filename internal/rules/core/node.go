@@ -122,8 +122,7 @@ func podRanges(c *report.Collector, p *report.Path, ranges []string) {
 // preemptionPolicy lets an update keep a policy as it is, and in a changed one keep each owner's name.
 func preemptionPolicy(c *report.Collector, at *report.Path) {
 	const limit = 20
-	policy := report.Newer[newer.NodePreemptionPolicy](c, at)
-	old, _ := c.OldNewer[at.String()].Value.(*newer.NodePreemptionPolicy)
+	policy, old := report.Newer[newer.NodePreemptionPolicy](c, at), report.OldNewer[newer.NodePreemptionPolicy](c, at)
 	if policy == nil || quantity.DeepEqual(policy, old) {
 		return
 	}

@@ -50,7 +50,7 @@ func ValidateResponders(c *report.Collector, template *report.Path) {
 	if len(list) == 0 {
 		return
 	}
-	old := ptr.Deref(report.Newer[responders](&report.Collector{Newer: c.OldNewer}, p), nil)
+	old := ptr.Deref(report.OldNewer[responders](c, p), nil)
 	if slices.EqualFunc(list, old, sameResponder) {
 		return
 	}
