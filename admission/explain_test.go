@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -218,5 +219,13 @@ func TestDiffHidesTheValuesOfASecret(t *testing.T) {
 	got, err := admission.Diff(secret("bcd"), secret("abc"))
 	if diff := cmp.Diff(want, got.Fields); diff != "" || err != nil {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestDiffDefaultsTheNewerFieldsOfLive(t *testing.T) {
+	driver := &storagev1.CSIDriver{ObjectMeta: metav1.ObjectMeta{Name: "csi.example.com"}}
+	changes, err := admission.Diff(driver, driver, admission.For(cluster.MustParse("1.37")))
+	if err != nil || changes.Effect != admission.NoChange {
+		t.Errorf("a CSIDriver differs from itself: %v, error %v", changes, err)
 	}
 }

@@ -100,7 +100,7 @@ func (r *Request) Finish() {
 		}
 	}
 	kind.Store(&r.c, r.Object.Typed, r.Old.Typed)
-	r.Object.Newer = r.c.Newer
+	r.Object.Newer, r.Old.Newer = r.c.Newer, r.c.OldNewer
 }
 
 func (r *Request) contentChanged() bool {

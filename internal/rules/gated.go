@@ -1,21 +1,19 @@
 package rules
 
 import (
+	"k8s.io/utils/ptr"
+
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/release/newer"
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// DefaultNewer fills in the field at p, which is above the k8s.io/api floor, while its gate is on.
-// On an update it does so in the old object too, as the server does on reading that.
-func DefaultNewer[T any](c *report.Collector, p *report.Path, gate feature.Feature, value T, update bool) {
-	fill := func(fields *newer.Fields) {
-		if _, set := (*fields)[p.String()]; !set && c.On(gate) {
-			fields.Add(p.String(), newer.Field{Value: &value, Gate: gate})
-		}
-	}
-	if fill(&c.Newer); update {
-		fill(&c.OldNewer)
+// DefaultNewer fills in the field at p, which is above the k8s.io/api floor. An update needs
+// it for the old object too, which the server defaults on reading.
+func DefaultNewer[T any](fields *newer.Fields, p *report.Path, gate feature.Feature, value T) {
+	path := p.String()
+	if _, set := (*fields)[path]; !set {
+		fields.Add(path, newer.Field{Value: ptr.To(value), Gate: gate})
 	}
 }
 

@@ -15,8 +15,12 @@ import (
 func preparePod(c *report.Collector, obj, old *corev1.Pod) {
 	template := templateOf(obj)
 	pod.Prepare(c, nil, template, templateOf(old))
-	if obj.Spec = template.Spec; c.On(feature.H2CContainerProbe) {
-		pod.DefaultProtocols(c, report.Root("spec"), &obj.Spec)
+	obj.Spec = template.Spec
+	if c.On(feature.H2CContainerProbe) {
+		pod.DefaultProtocols(&c.Newer, report.Root("spec"), &obj.Spec)
+		if old != nil {
+			pod.DefaultProtocols(&c.OldNewer, report.Root("spec"), &old.Spec)
+		}
 	}
 	if old == nil {
 		completePod(c, obj)

@@ -47,6 +47,8 @@ func TestPodUpdate(t *testing.T) {
 		{Reason: "a waiting pod may narrow its nodes", Old: gated, Set: "spec: {schedulingGates: null, nodeSelector: {zone: a}}"},
 		{Reason: "and not widen them", Old: gated, Set: "spec: {nodeSelector: null}", Want: []string{"Invalid spec.nodeSelector"}},
 		{Reason: "no gate is added", Old: gated, Set: "spec: {schedulingGates: [{name: b}]}", Want: []string{"Forbidden spec.schedulingGates[0].name"}},
+		{Reason: "the default of a probe's protocol is no change", Release: 37, Gates: map[feature.Feature]bool{feature.H2CContainerProbe: true},
+			Old: "spec: {containers: [{name: app, image: a, livenessProbe: {httpGet: {port: 80}}}]}", Set: "metadata: {labels: {app: db}}"},
 		{Reason: "1.31 resizes by update under the gate", Release: 31, Gates: map[feature.Feature]bool{feature.InPlacePodVerticalScaling: true},
 			Old: "spec: {containers: [{name: app, image: a, resources: {requests: {cpu: 1}}}]}",
 			Set: "spec: {containers: [{name: app, image: a, resources: {requests: {cpu: 2}}}]}"},

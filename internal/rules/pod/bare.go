@@ -10,6 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/release/newer"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // What the rules of the kind Pod need beside those of a template.
@@ -49,10 +50,10 @@ func (k *checker) noTokens(p *report.Path) {
 
 // DefaultProtocols gives each HTTP request of the probes and hooks at p its protocol,
 // which is above the k8s.io/api floor. A template gets none.
-func DefaultProtocols(c *report.Collector, p *report.Path, spec *corev1.PodSpec) {
+func DefaultProtocols(fields *newer.Fields, p *report.Path, spec *corev1.PodSpec) {
 	fill := func(p *report.Path, action *corev1.HTTPGetAction) {
-		if at := p.Child("httpGet").Child("protocol"); action != nil && report.Newer[string](c, at) == nil {
-			c.Newer.Add(at.String(), newer.Field{Value: ptr.To("HTTP1"), Gate: feature.H2CContainerProbe})
+		if action != nil {
+			rules.DefaultNewer(fields, p.Child("httpGet").Child("protocol"), feature.H2CContainerProbe, "HTTP1")
 		}
 	}
 	for at, container := range containers(spec) {

@@ -44,7 +44,12 @@ func defaultDriver(on *feature.Set, driver *storagev1.CSIDriver) {
 
 func prepareDriver(c *report.Collector, driver, old *storagev1.CSIDriver) {
 	p, spec, was := report.Root("spec"), &driver.Spec, &cmp.Or(old, &storagev1.CSIDriver{}).Spec
-	rules.DefaultNewer(c, p.Child("preventPodSchedulingIfMissing"), feature.VolumeLimitScaling, false, old != nil)
+	if at, gate := p.Child("preventPodSchedulingIfMissing"), feature.VolumeLimitScaling; c.On(gate) {
+		rules.DefaultNewer(&c.Newer, at, gate, false)
+		if old != nil {
+			rules.DefaultNewer(&c.OldNewer, at, gate, false)
+		}
+	}
 	rules.DropClosed(c, p.Child("seLinuxMount"), feature.SELinuxMountReadWriteOncePod, &spec.SELinuxMount, was.SELinuxMount)
 	rules.DropClosed(c, p.Child("nodeAllocatableUpdatePeriodSeconds"), feature.MutableCSINodeAllocatableCount,
 		&spec.NodeAllocatableUpdatePeriodSeconds, was.NodeAllocatableUpdatePeriodSeconds)
