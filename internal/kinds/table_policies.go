@@ -22,9 +22,6 @@ func webhookConfigurations(compiler admissionregistration.Compiler) []*Kind {
 
 // Compiled returns the entries that package policies adds to those of the core.
 func Compiled(compiler admissionregistration.Compiler) []*Kind {
-	mutatingVersions := func(apiVersion string) feature.Feature {
-		return map[string]feature.Feature{admissionV1: feature.MutatingPoliciesV1, admissionV1beta1: feature.MutatingPoliciesV1beta1, admissionV1alpha1: feature.MutatingPoliciesV1alpha1}[apiVersion]
-	}
 	return append(webhookConfigurations(compiler),
 		NewTyped(admissionV1, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", admissionregistration.ValidatingPolicy(compiler), NeedsResourceVersion),
 		NewTyped(admissionV1, "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings", admissionregistration.ValidatingBinding(), NeedsResourceVersion),
@@ -34,4 +31,15 @@ func Compiled(compiler admissionregistration.Compiler) []*Kind {
 			ServedIn(mutatingVersions, admissionV1beta1, admissionV1alpha1),
 		NewTyped("apiregistration.k8s.io/v1", "APIService", "apiservices", apiregistration.Rules(), NeedsResourceVersion),
 	)
+}
+
+// mutatingVersions takes an object without an apiVersion for v1beta1, which its Go type is of.
+func mutatingVersions(apiVersion string) feature.Feature {
+	switch apiVersion {
+	case admissionV1:
+		return feature.MutatingPoliciesV1
+	case admissionV1alpha1:
+		return feature.MutatingPoliciesV1alpha1
+	}
+	return feature.MutatingPoliciesV1beta1
 }

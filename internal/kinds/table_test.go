@@ -55,3 +55,10 @@ func TestEveryKindIsInTheDocs(t *testing.T) {
 		}
 	}
 }
+
+func TestMutatingPolicyWithoutAPIVersionIsV1beta1(t *testing.T) {
+	kind := kinds.BuiltIn().With(kinds.Compiled(nil)...).Named(metav1.TypeMeta{APIVersion: "admissionregistration.k8s.io/v1", Kind: "MutatingAdmissionPolicy"})
+	if first := kind.Serving("").First(); first != 34 {
+		t.Errorf("a typed policy is served from %s on, want 1.34", first)
+	}
+}
