@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -104,6 +106,43 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 		}
 		if growth := allocated(2000) / allocated(200); growth > 20 {
 			t.Errorf("%s: ten times the items take %.0f times the memory", name, growth)
+		}
+	}
+}
+
+// Each of these objects has one long list whose elements are looked up in another. That takes
+// a fraction of a second, and half a minute or more if each lookup is a search.
+func TestLookupsAreNotQuadratic(t *testing.T) {
+	const limit = 10 * time.Second
+	name := metav1.ObjectMeta{Name: "a"}
+	role := &rbacv1.ClusterRole{ObjectMeta: name, AggregationRule: &rbacv1.AggregationRule{ClusterRoleSelectors: make([]metav1.LabelSelector, 100_000)}}
+	quota := &corev1.ResourceQuota{ObjectMeta: name, Spec: corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{}}}
+	for i := range 10_000 {
+		quota.Spec.Hard[corev1.ResourceName(fmt.Sprint("count/r", i))] = resource.Quantity{}
+		quota.Spec.Scopes = append(quota.Spec.Scopes, corev1.ResourceQuotaScopeTerminating)
+	}
+	service := &corev1.Service{ObjectMeta: name, Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 80}}}}
+	for i := range 150_000 {
+		service.Spec.ExternalIPs = append(service.Spec.ExternalIPs, fmt.Sprintf("010.%03d.%03d.%03d", i>>16, i>>8&255, i&255))
+	}
+	pod := &corev1.Pod{ObjectMeta: name}
+	for i := range 50_000 {
+		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: fmt.Sprintf("c%06d", i), Image: "a:1"})
+		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: pod.Spec.Containers[i].Name})
+	}
+
+	for _, test := range []struct {
+		reason string
+		write  func() error
+	}{
+		{"the selectors of a ClusterRole", func() error { return errorOf(admission.Update(role, role)) }},
+		{"the scopes of a ResourceQuota", func() error { return errorOf(admission.Create(quota)) }},
+		{"the addresses that an update keeps", func() error { return errorOf(admission.Update(service, service)) }},
+		{"the statuses of a pod's containers", func() error { return errorOf(admission.UpdateStatus(pod, pod)) }},
+	} {
+		start := time.Now()
+		if err := test.write(); err != nil || time.Since(start) > limit {
+			t.Errorf("%s: took %v, with the error %v", test.reason, time.Since(start), err)
 		}
 	}
 }

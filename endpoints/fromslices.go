@@ -108,7 +108,7 @@ func addressesOf(c *report.Collector, p *report.Path, endpoint discoveryv1.Endpo
 	addresses := make([]Address, len(endpoint.Addresses))
 	for i, text := range endpoint.Addresses {
 		p := p.Child("addresses").Index(i)
-		if ip, ok := c.RoutableIP(p, text); ok && ip.Is4() != (addressType == discoveryv1.AddressTypeIPv4) {
+		if ip, ok := c.RoutableIP(p, text, nil); ok && ip.Is4() != (addressType == discoveryv1.AddressTypeIPv4) {
 			c.Invalid(p, text, "must be %s, the slice's addressType", addressType)
 		}
 		addresses[i] = Address{IP: text, Hostname: ptr.Deref(endpoint.Hostname, ""), NodeName: clone(endpoint.NodeName), TargetRef: clone(endpoint.TargetRef)}

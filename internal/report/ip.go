@@ -2,19 +2,19 @@ package report
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/value/ipaddr"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 // IP requires an address in a spelling that the release reads. kept are the old
-// object's addresses, which an update may repeat whatever they are.
+// object's addresses, which an update may repeat whatever they are, or nil.
 //
 // It returns the address if any release can read one, so that the caller's rules apply
 // beside an error about the spelling.
-func (c *Collector) IP(p *Path, s string, kept ...string) (netip.Addr, bool) {
+func (c *Collector) IP(p *Path, s string, kept *lists.Index[string]) (netip.Addr, bool) {
 	addr, ok := ipaddr.Parse(s)
 	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && ipaddr.IsAmbiguous(s)); {
 	case !refused || c.keeps(kept, s):
@@ -26,13 +26,13 @@ func (c *Collector) IP(p *Path, s string, kept ...string) (netip.Addr, bool) {
 	return addr, ok
 }
 
-func (c *Collector) keeps(kept []string, s string) bool {
-	return c.On(feature.KeptAddresses) && slices.Contains(kept, s)
+func (c *Collector) keeps(kept *lists.Index[string], s string) bool {
+	return c.On(feature.KeptAddresses) && kept.Find(s) != nil
 }
 
 // RoutableIP is [Collector.IP] for an address that other hosts must be able to reach.
-func (c *Collector) RoutableIP(p *Path, s string, kept ...string) (netip.Addr, bool) {
-	addr, ok := c.IP(p, s, kept...)
+func (c *Collector) RoutableIP(p *Path, s string, kept *lists.Index[string]) (netip.Addr, bool) {
+	addr, ok := c.IP(p, s, kept)
 	if kind := ipaddr.Unreachable(addr); kind != "" {
 		c.Invalid(p, s, "other hosts cannot reach %s address: use a routable one", kind)
 	}
@@ -50,7 +50,7 @@ func (c *Collector) NotIP(p *Path, s string) {
 }
 
 // CIDR is [Collector.IP] for a range of addresses.
-func (c *Collector) CIDR(p *Path, s string, kept ...string) (netip.Prefix, bool) {
+func (c *Collector) CIDR(p *Path, s string, kept *lists.Index[string]) (netip.Prefix, bool) {
 	prefix, ok := ipaddr.ParseCIDR(s)
 	switch refused := !ok || (c.On(feature.StrictIPCIDRValidation) && (prefix != prefix.Masked() || ipaddr.IsAmbiguousCIDR(s))); {
 	case !refused || c.keeps(kept, s):

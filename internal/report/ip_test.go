@@ -18,13 +18,13 @@ func TestAddressesAgreeWithApimachinery(t *testing.T) {
 		on := feature.Of(34).With(feature.StrictIPCIDRValidation, strict)
 		for _, ip := range addresses {
 			c := Collector{Features: on}
-			c.IP(nil, ip)
+			c.IP(nil, ip, nil)
 			c.WarnIPSpelling(nil, ip)
 			agree(t, &c, ip, len(validation.IsValidIPForLegacyField(nil, ip, strict, nil)), func() []string { return validation.GetWarningsForIP(nil, ip) })
 
 			for _, mask := range []string{"", "/", "/0", "/8", "/08", "/32", "/33", "/64", "/95", "/96", "/104", "/128", "/129"} {
 				c, cidr := Collector{Features: on}, ip+mask
-				c.CIDR(nil, cidr)
+				c.CIDR(nil, cidr, nil)
 				c.WarnCIDRSpelling(nil, cidr)
 				agree(t, &c, cidr, len(validation.IsValidCIDRForLegacyField(nil, cidr, strict, nil)), func() []string { return validation.GetWarningsForCIDR(nil, cidr) })
 			}

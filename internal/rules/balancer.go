@@ -1,12 +1,15 @@
 package rules
 
-import "github.com/kuberules/kuberules/internal/report"
+import (
+	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/value/lists"
+)
 
 // BalancerAddress checks one address in the status of a Service or an Ingress. kept
 // are the IP addresses of the old status.
-func BalancerAddress(c *report.Collector, p *report.Path, ip, hostname string, kept []string) {
+func BalancerAddress(c *report.Collector, p *report.Path, ip, hostname string, kept *lists.Index[string]) {
 	if ip != "" {
-		c.IP(p.Child("ip"), ip, kept...)
+		c.IP(p.Child("ip"), ip, kept)
 	}
 	if hostname != "" {
 		c.DNSSubdomain(p.Child("hostname"), hostname)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
@@ -52,13 +53,13 @@ type expressions struct {
 	compile func(Expression) error
 	params  bool
 	// stored are the texts in the old object.
-	stored []string
+	stored sets.Set[string]
 }
 
 func newExpressions(c *report.Collector, compiler Compiler, stored []string) expressions {
-	x := expressions{Collector: c, stored: stored}
+	x := expressions{Collector: c}
 	if compiler != nil {
-		x.compile = compiler(&c.Features)
+		x.compile, x.stored = compiler(&c.Features), sets.New(stored...)
 	}
 	return x
 }
@@ -72,7 +73,7 @@ func (x expressions) require(p *report.Path, e Expression) {
 	if x.compile == nil {
 		return
 	}
-	e.Params, e.Stored = x.params, slices.Contains(x.stored, e.Text)
+	e.Params, e.Stored = x.params, x.stored.Has(e.Text)
 	if err := x.compile(e); err != nil {
 		x.Invalid(p, e.Text, "%v", err)
 	}

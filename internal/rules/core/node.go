@@ -105,7 +105,7 @@ func podRanges(c *report.Collector, p *report.Path, ranges []string) {
 		if seen.Again(text) && c.On(feature.RepeatedPodRangesRefused) {
 			c.Duplicate(p.Index(i), text, "this range is listed already: remove one")
 		}
-		prefix, ok := c.CIDR(p.Index(i), text)
+		prefix, ok := c.CIDR(p.Index(i), text, nil)
 		families[prefix.Addr().Is4()], readable = true, readable && ok
 	}
 	if len(ranges) < 2 {

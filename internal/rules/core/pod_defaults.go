@@ -1,7 +1,6 @@
 package core
 
 import (
-	"iter"
 	"maps"
 	"slices"
 
@@ -41,19 +40,6 @@ func defaultPod(on *feature.Set, obj *corev1.Pod) {
 		defaultPodResources(on, spec)
 	}
 	defaultPodStatus(&obj.Status)
-}
-
-// lastingContainers yields the init containers and the regular ones.
-func lastingContainers(spec *corev1.PodSpec) iter.Seq[*corev1.Container] {
-	return func(yield func(*corev1.Container) bool) {
-		for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-			for i := range list {
-				if !yield(&list[i]) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // fillAmounts gives a list the wanted amounts of another that it lacks.

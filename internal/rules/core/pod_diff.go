@@ -54,8 +54,9 @@ func inheritCompletion(desired, live *corev1.Pod) {
 	adopt(&desired.Spec.Resources, completed.Spec.Resources, live.Spec.Resources)
 
 	ofPod := completed.Spec.SecurityContext.AppArmorProfile
+	completedContainers, liveContainers := containersByName(&completed.Spec), containersByName(&live.Spec)
 	for container := range lastingContainers(&desired.Spec) {
-		done, was := containerIn(&completed.Spec, container.Name), containerIn(&live.Spec, container.Name)
+		done, was := completedContainers.Find(container.Name), liveContainers.Find(container.Name)
 		if was == nil {
 			continue
 		}
@@ -81,8 +82,9 @@ func inheritTokenVolume(spec, live *corev1.PodSpec) {
 		return
 	}
 	spec.Volumes = append(spec.Volumes, live.Volumes[i])
+	liveContainers := containersByName(live)
 	for container := range lastingContainers(spec) {
-		for _, mount := range cmp.Or(containerIn(live, container.Name), &corev1.Container{}).VolumeMounts {
+		for _, mount := range cmp.Or(liveContainers.Find(container.Name), &corev1.Container{}).VolumeMounts {
 			if mount.Name == live.Volumes[i].Name {
 				container.VolumeMounts = append(container.VolumeMounts, mount)
 			}

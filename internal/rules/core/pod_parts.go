@@ -9,6 +9,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/value/lists"
 	"github.com/kuberules/kuberules/internal/value/podstate"
 	"github.com/kuberules/kuberules/internal/value/quantity"
 )
@@ -30,12 +31,13 @@ func validateEphemeralContainers(c *report.Collector, obj, old *corev1.Pod) {
 		c.Forbidden(report.Root(""), "a static pod takes no ephemeral containers")
 		return
 	}
-	p, containers := report.Root("spec").Child("ephemeralContainers"), obj.Spec.EphemeralContainers
+	p := report.Root("spec").Child("ephemeralContainers")
+	containers := lists.IndexBy(obj.Spec.EphemeralContainers, func(e *corev1.EphemeralContainer) string { return e.Name })
 	for _, was := range old.Spec.EphemeralContainers {
-		switch i := slices.IndexFunc(containers, func(e corev1.EphemeralContainer) bool { return e.Name == was.Name }); {
-		case i < 0:
+		switch container := containers.Find(was.Name); {
+		case container == nil:
 			c.Forbidden(p, "a pod keeps its ephemeral containers: list %q again", was.Name)
-		case !quantity.DeepEqual(containers[i], was):
+		case !quantity.DeepEqual(*container, was):
 			c.Forbidden(p, "the ephemeral container %q cannot change: add another", was.Name)
 		}
 	}
@@ -147,7 +149,7 @@ func keepsAmounts(c *report.Collector, p *report.Path, container, old *corev1.Co
 	}
 	restarts := slices.Contains(container.ResizePolicy, corev1.ContainerResizePolicy{ResourceName: corev1.ResourceMemory, RestartPolicy: corev1.RestartContainer})
 	limit, oldLimit := now.Limits.Memory(), was.Limits.Memory()
-	if !c.On(feature.MemoryLimitsShrink) && !restarts && !limit.IsZero() && (oldLimit.IsZero() || limit.Cmp(*oldLimit) < 0) {
+	if !c.On(feature.MemoryLimitsShrink) && !restarts && !limit.IsZero() && (oldLimit.IsZero() || pod.Exceeds(*oldLimit, *limit)) {
 		c.Forbidden(p.Child("limits").Key("memory"), "a lower limit needs a restart: give memory the resizePolicy RestartContainer")
 	}
 }

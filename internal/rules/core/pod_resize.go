@@ -10,6 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/value/lists"
 	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
@@ -34,10 +35,11 @@ func proposeResize(obj, old *corev1.Pod) {
 	if len(obj.Spec.Containers) != len(old.Spec.Containers) {
 		return
 	}
+	statuses := lists.IndexBy(obj.Status.ContainerStatuses, func(s *corev1.ContainerStatus) string { return s.Name })
 	for i, container := range obj.Spec.Containers {
-		at := slices.IndexFunc(obj.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.Name == container.Name })
-		if at >= 0 && container.Resources.Requests != nil && !quantity.DeepEqual(container.Resources, old.Spec.Containers[i].Resources) &&
-			!quantity.DeepEqual(container.Resources.Requests, obj.Status.ContainerStatuses[at].AllocatedResources) {
+		status := statuses.Find(container.Name)
+		if status != nil && container.Resources.Requests != nil && !quantity.DeepEqual(container.Resources, old.Spec.Containers[i].Resources) &&
+			!quantity.DeepEqual(container.Resources.Requests, status.AllocatedResources) {
 			obj.Status.Resize = "Proposed"
 		}
 	}

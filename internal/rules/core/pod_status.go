@@ -97,13 +97,14 @@ func hostIPs(status *corev1.PodStatus) []string {
 
 // podAddresses requires one address, or one of each family.
 func podAddresses(c *report.Collector, p *report.Path, addresses, old []string) {
-	v4, readable := 0, true
+	v4, readable, kept := 0, true, lists.IndexOf(old)
+	var seen lists.Seen[string]
 	for i, text := range addresses {
-		addr, ok := c.IP(p.Index(i).OddKey(report.NoField, "ip"), text, old...)
+		addr, ok := c.IP(p.Index(i).OddKey(report.NoField, "ip"), text, &kept)
 		if readable = readable && ok; addr.Unmap().Is4() {
 			v4++
 		}
-		if c.On(feature.RepeatedPodIPsRefused) && slices.Contains(addresses[:i], text) {
+		if c.On(feature.RepeatedPodIPsRefused) && seen.Again(text) {
 			c.Duplicate(p.Index(i), text, "list each address once")
 		}
 	}

@@ -1,20 +1,20 @@
 package core
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 // validatePodClaims checks what a status says of the ResourceClaims made for a pod.
 func validatePodClaims(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 	seen := map[string]bool{}
+	claims := lists.IndexBy(obj.Spec.ResourceClaims, func(claim *corev1.PodResourceClaim) string { return claim.Name })
 	for i, status := range obj.Status.ResourceClaimStatuses {
 		at := p.Child("resourceClaimStatuses").Index(i)
-		if !slices.ContainsFunc(obj.Spec.ResourceClaims, func(claim corev1.PodResourceClaim) bool { return claim.Name == status.Name }) {
+		if claims.Find(status.Name) == nil {
 			c.Invalid(at.Child("name"), status.Name, "the pod has no such claim: name one of spec.resourceClaims")
 		}
 		once(c, at.Child("name"), seen, status.Name, "claim")
@@ -38,12 +38,12 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 	if len(status.RequestMappings) == 0 {
 		c.Required(p.Child("requestMappings"), "give at least one")
 	}
-	seen := map[corev1.ContainerExtendedResourceRequest]bool{}
+	seen, containers, requests := map[corev1.ContainerExtendedResourceRequest]bool{}, containersByName(spec), containerRequests(spec)
 	for i, mapping := range status.RequestMappings {
 		at := p.Child("requestMappings").Index(i)
-		if containerIn(spec, mapping.ContainerName) == nil {
+		if containers.Find(mapping.ContainerName) == nil {
 			c.Invalid(at.Child("containerName"), mapping.ContainerName, "the pod has no such container: name one of its own")
-		} else if !requestsMapped(spec, mapping) {
+		} else if !requests[containerRequest{mapping.ContainerName, mapping.ResourceName}] {
 			c.Invalid(at.Child("resourceName"), mapping.ResourceName, "the container does not request this: name one of its requests")
 		}
 		c.DNSLabel(at.Child("requestName").ReportedAt(p.Child("requestName")), mapping.RequestName)
@@ -63,12 +63,15 @@ func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtend
 	}
 }
 
-// requestsMapped asks each container of the name, which a broken old pod may have twice.
-func requestsMapped(spec *corev1.PodSpec, mapping corev1.ContainerExtendedResourceRequest) bool {
+type containerRequest struct{ container, resource string }
+
+// containerRequests has those of each container of a name, which an invalid old pod may have twice.
+func containerRequests(spec *corev1.PodSpec) map[containerRequest]bool {
+	requests := map[containerRequest]bool{}
 	for container := range lastingContainers(spec) {
-		if _, requested := container.Resources.Requests[corev1.ResourceName(mapping.ResourceName)]; requested && container.Name == mapping.ContainerName {
-			return true
+		for name := range container.Resources.Requests {
+			requests[containerRequest{container.Name, string(name)}] = true
 		}
 	}
-	return false
+	return requests
 }

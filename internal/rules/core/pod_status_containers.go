@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 // statusList is one of the three lists of container statuses.
@@ -36,10 +36,12 @@ func statusLists(status *corev1.PodStatus) [3]statusList {
 
 func validateContainerStatuses(c *report.Collector, p *report.Path, obj, old *corev1.Pod) {
 	spec, oldLists := &old.Spec, statusLists(&old.Status)
-	containers := [3][]corev1.Container{initStatuses: spec.InitContainers, regularStatuses: spec.Containers}
+	specLists := [3][]corev1.Container{initStatuses: spec.InitContainers, regularStatuses: spec.Containers}
+	allRestart := c.On(feature.RestartAllContainersOnContainerExits) && restartsAll(spec)
 	for role, list := range statusLists(&obj.Status) {
+		containers := lists.IndexBy(specLists[role], containerName)
 		staysEnded(c, p.Child(list.field), list.statuses, oldLists[role].statuses, func(name string, code int32) bool {
-			return !restarts(c, spec, role, containerNamed(containers[role], name), code)
+			return !restarts(c, spec.RestartPolicy, allRestart, role, containers.Find(name), code)
 		})
 		for i := range list.statuses {
 			status, at := &list.statuses[i], p.Child(list.field).Index(i)
@@ -48,7 +50,7 @@ func validateContainerStatuses(c *report.Collector, p *report.Path, obj, old *co
 				user = user.ReportedAt(at)
 			}
 			containerUser(c, user.Child("linux"), status.User, spec.OS)
-			resourceHealth(c, at.Child("allocatedResourcesStatus"), status.AllocatedResourcesStatus, containerNamed(containers[role], status.Name), role)
+			resourceHealth(c, at.Child("allocatedResourcesStatus"), status.AllocatedResourcesStatus, containers.Find(status.Name), role)
 			imageDigests(c, at.Child("volumeMounts"), status.VolumeMounts)
 		}
 	}
@@ -70,27 +72,15 @@ func staysEnded(c *report.Collector, p *report.Path, statuses, old []corev1.Cont
 	}
 }
 
-func containerNamed(containers []corev1.Container, name string) *corev1.Container {
-	if i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 {
-		return &containers[i]
-	}
-	return nil
-}
-
-func containerIn(spec *corev1.PodSpec, name string) *corev1.Container {
-	return cmp.Or(containerNamed(spec.Containers, name), containerNamed(spec.InitContainers, name))
-}
-
 // restarts reports whether a container may run again after it has ended with a code.
-// container is nil if the pod has none for the status.
-func restarts(c *report.Collector, spec *corev1.PodSpec, role int, container *corev1.Container, code int32) bool {
+// policy is the pod's, and container is nil if the pod has none for the status.
+func restarts(c *report.Collector, policy corev1.RestartPolicy, allRestart bool, role int, container *corev1.Container, code int32) bool {
 	if role == ephemeralStatuses || (container == nil && c.On(feature.ContainerRestartRules)) {
 		return false
 	}
-	if c.On(feature.RestartAllContainersOnContainerExits) && restartsAll(spec) {
+	if allRestart {
 		return true
 	}
-	policy := spec.RestartPolicy
 	if container != nil && container.RestartPolicy != nil {
 		own := corev1.RestartPolicy(*container.RestartPolicy)
 		switch {

@@ -6,12 +6,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/release/newer"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/pod"
+	"github.com/kuberules/kuberules/internal/value/lists"
 	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
@@ -41,10 +43,9 @@ func podVolumeHealth(c *report.Collector, p *report.Path, spec *corev1.PodSpec) 
 	if reports == nil {
 		return
 	}
-	seen := map[string]bool{}
+	seen, volumes := map[string]bool{}, lists.IndexBy(spec.Volumes, func(v *corev1.Volume) string { return v.Name })
 	for i, health := range *reports {
-		if c.Present(p.Index(i).Child("name"), health.Name, "the name of a volume") &&
-			!slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == health.Name }) {
+		if c.Present(p.Index(i).Child("name"), health.Name, "the name of a volume") && volumes.Find(health.Name) == nil {
 			c.NotFound(p.Index(i).Child("name"), health.Name, "the pod has no such volume: name one of spec.volumes")
 		}
 		once(c, p.Index(i), seen, health.Name, "volume")
@@ -76,26 +77,27 @@ func imageDigests(c *report.Collector, p *report.Path, mounts []corev1.VolumeMou
 // claimedResources checks what the pod's claims take from the node, in either release's form.
 func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 	if all := report.Newer[[]newer.ClaimedAmounts](c, p); all != nil {
+		used := usedClaims(obj)
 		for i, claimed := range *all {
-			claimedAmounts(c, p.Index(i), claimed, obj)
+			claimedAmounts(c, p.Index(i), claimed, used)
 		}
 	}
 	if all := report.Newer[[]newer.ClaimedResources](c, p); all != nil {
-		claims := map[string]bool{}
+		claims, used := map[string]bool{}, usedClaims(obj)
 		for i, claimed := range *all {
 			once(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
 			claimedEntries(c, p.Index(i), claimed)
 			if at := p.Index(i).Child("resourceClaimName"); c.Present(at, claimed.ResourceClaimName, "the name of a ResourceClaim") {
-				claimOfPod(c, at, claimed.ResourceClaimName, obj)
+				claimOfPod(c, at, claimed.ResourceClaimName, used)
 				claimedValues(c, p.Index(i), claimed)
 			}
 		}
 	}
 }
 
-func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAmounts, obj *corev1.Pod) {
+func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAmounts, used sets.Set[string]) {
 	c.Present(p.Child("resourceClaimName"), claimed.ResourceClaimName, "the name of a ResourceClaim")
-	claimOfPod(c, p.Child("resourceClaimName"), claimed.ResourceClaimName, obj)
+	claimOfPod(c, p.Child("resourceClaimName"), claimed.ResourceClaimName, used)
 	if len(claimed.Containers) == 0 {
 		c.Required(p.Child("containers"), "name the containers that use the claim")
 	}
@@ -159,14 +161,27 @@ func nilOrNotNegative(c *report.Collector, p *report.Path, amount *resource.Quan
 	}
 }
 
-// claimOfPod requires the name of a ResourceClaim that the pod names, or that was made for it.
-func claimOfPod(c *report.Collector, p *report.Path, name string, obj *corev1.Pod) {
-	is := func(other *string) bool { return other != nil && *other == name }
-	extended := obj.Status.ExtendedResourceClaimStatus
-	switch {
-	case slices.ContainsFunc(obj.Spec.ResourceClaims, func(named corev1.PodResourceClaim) bool { return is(named.ResourceClaimName) }):
-	case slices.ContainsFunc(obj.Status.ResourceClaimStatuses, func(made corev1.PodResourceClaimStatus) bool { return is(made.ResourceClaimName) }):
-	case extended == nil || extended.ResourceClaimName != name:
+// usedClaims returns the names of the ResourceClaims that a pod names, or that were made for it.
+func usedClaims(obj *corev1.Pod) sets.Set[string] {
+	used := sets.New[string]()
+	for _, named := range obj.Spec.ResourceClaims {
+		if named.ResourceClaimName != nil {
+			used.Insert(*named.ResourceClaimName)
+		}
+	}
+	for _, made := range obj.Status.ResourceClaimStatuses {
+		if made.ResourceClaimName != nil {
+			used.Insert(*made.ResourceClaimName)
+		}
+	}
+	if extended := obj.Status.ExtendedResourceClaimStatus; extended != nil {
+		used.Insert(extended.ResourceClaimName)
+	}
+	return used
+}
+
+func claimOfPod(c *report.Collector, p *report.Path, name string, used sets.Set[string]) {
+	if !used.Has(name) {
 		c.Invalid(p, name, "the pod does not use this ResourceClaim: name one that it does")
 	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,13 +39,19 @@ func defaultQuota(_ *feature.Set, quota *corev1.ResourceQuota) {
 func validateQuota(c *report.Collector, quota, old *corev1.ResourceQuota) {
 	p, spec := report.Root("spec"), &quota.Spec
 	quotaAmounts(c, p.Child("hard"), spec.Hard)
+	var standard []corev1.ResourceName
+	if len(spec.Scopes) > 0 || spec.ScopeSelector != nil {
+		standard = slices.DeleteFunc(slices.Sorted(maps.Keys(spec.Hard)), func(name corev1.ResourceName) bool {
+			return !pod.IsStandard(name) || name == corev1.ResourceStorage
+		})
+	}
 	for i, scope := range spec.Scopes {
 		quotaScope(c, p.Child("scopes").OddIndex(report.NoIndex, i), scope)
-		scopeCovers(c, p.Child("scopes").OddIndex(report.NoIndex, i), scope, spec.Hard)
+		scopeCovers(c, p.Child("scopes").OddIndex(report.NoIndex, i), scope, standard)
 	}
 	scopesAgree(c, p.Child("scopes"), spec.Scopes)
 	if spec.ScopeSelector != nil {
-		scopeSelector(c, p.Child("scopeSelector").Child("matchExpressions"), spec)
+		scopeSelector(c, p.Child("scopeSelector").Child("matchExpressions"), spec.ScopeSelector, standard)
 	}
 	if old != nil && !sets.New(spec.Scopes...).Equal(sets.New(old.Spec.Scopes...)) {
 		rules.Immutable(c, p.Child("scopes"), spec.Scopes, old.Spec.Scopes)
@@ -79,8 +86,8 @@ func quotaScopes(c *report.Collector) []corev1.ResourceQuotaScope {
 	return scopes
 }
 
-// scopeCovers requires that a scope applies to each of Kubernetes' own resources in hard.
-func scopeCovers(c *report.Collector, p *report.Path, scope corev1.ResourceQuotaScope, hard corev1.ResourceList) {
+// scopeCovers requires that a scope applies to each of Kubernetes' own resources that a quota limits.
+func scopeCovers(c *report.Collector, p *report.Path, scope corev1.ResourceQuotaScope, standard []corev1.ResourceName) {
 	covered := []corev1.ResourceName{
 		corev1.ResourcePods, corev1.ResourceCPU, corev1.ResourceMemory,
 		corev1.ResourceRequestsCPU, corev1.ResourceRequestsMemory, corev1.ResourceLimitsCPU, corev1.ResourceLimitsMemory,
@@ -93,8 +100,8 @@ func scopeCovers(c *report.Collector, p *report.Path, scope corev1.ResourceQuota
 	case scope == corev1.ResourceQuotaScopeVolumeAttributesClass:
 		covered = []corev1.ResourceName{corev1.ResourcePersistentVolumeClaims, corev1.ResourceRequestsStorage}
 	}
-	for name := range rules.Sorted(hard) {
-		if pod.IsStandard(name) && name != corev1.ResourceStorage && !slices.Contains(covered, name) {
+	for _, name := range standard {
+		if !slices.Contains(covered, name) {
 			c.Invalid(p, string(scope), "this scope does not apply to %q: move that to a quota of its own", name)
 			return
 		}
@@ -109,13 +116,13 @@ func scopesAgree(c *report.Collector, p *report.Path, scopes []corev1.ResourceQu
 	}
 }
 
-func scopeSelector(c *report.Collector, list *report.Path, spec *corev1.ResourceQuotaSpec) {
+func scopeSelector(c *report.Collector, list *report.Path, selector *corev1.ScopeSelector, standard []corev1.ResourceName) {
 	var scopes []corev1.ResourceQuotaScope
-	for i, e := range spec.ScopeSelector.MatchExpressions {
+	for i, e := range selector.MatchExpressions {
 		p := list.OddIndex(report.NoIndex, i)
 		scopes = append(scopes, e.ScopeName)
 		quotaScope(c, p.Child("scopeName"), e.ScopeName)
-		scopeCovers(c, p, e.ScopeName, spec.Hard)
+		scopeCovers(c, p, e.ScopeName, standard)
 
 		hasValues := e.ScopeName == corev1.ResourceQuotaScopePriorityClass || e.ScopeName == corev1.ResourceQuotaScopeVolumeAttributesClass
 		if !hasValues && slices.Contains(quotaScopes(c), e.ScopeName) && e.Operator != corev1.ScopeSelectorOpExists {

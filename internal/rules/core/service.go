@@ -9,6 +9,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 const maxAffinitySeconds = 24 * 60 * 60
@@ -86,15 +87,15 @@ func validateService(c *report.Collector, service, old *corev1.Service) {
 	balancerFields(c, p, service, old)
 	topologyAnnotations(c, service.Annotations)
 
-	var kept []string
+	var kept lists.Index[string]
 	if old != nil {
-		kept = old.Spec.ExternalIPs
+		kept = lists.IndexOf(old.Spec.ExternalIPs)
 		serviceUpdate(c, p, spec, &old.Spec)
 	} else if allocatesNodePorts(spec) {
 		repeatedAllocations(c, p.Child("ports"), spec)
 	}
 	for i, ip := range spec.ExternalIPs {
-		c.RoutableIP(p.Child("externalIPs").Index(i), ip, kept...)
+		c.RoutableIP(p.Child("externalIPs").Index(i), ip, &kept)
 	}
 }
 

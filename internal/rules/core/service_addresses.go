@@ -139,10 +139,10 @@ func clusterIPs(c *report.Collector, specPath *report.Path, spec *corev1.Service
 		c.Invalid(p, slices.Clone(ips), "keep one address of each family")
 	}
 
-	before := len(c.Errors)
+	before, oldIPs := len(c.Errors), lists.IndexOf(kept)
 	for i, ip := range ips {
 		if i > 0 || ip != corev1.ClusterIPNone {
-			c.IP(specPath.OddIndex(addressElement(spec), i), ip, kept...)
+			c.IP(specPath.OddIndex(addressElement(spec), i), ip, &oldIPs)
 		} else if len(ips) > 1 {
 			c.Invalid(p, slices.Clone(ips), `a headless Service has no address: list "None" alone`)
 		}

@@ -43,12 +43,12 @@ func sourceRanges(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec,
 	if !isBalanced(spec) {
 		c.Forbidden(p, onlyBalanced)
 	}
-	var kept []string
+	var kept lists.Index[string]
 	if old != nil {
-		kept = lists.Map(old.Spec.LoadBalancerSourceRanges, strings.TrimSpace)
+		kept = lists.IndexOf(lists.Map(old.Spec.LoadBalancerSourceRanges, strings.TrimSpace))
 	}
 	for i, cidr := range spec.LoadBalancerSourceRanges {
-		c.CIDR(p.Index(i), strings.TrimSpace(cidr), kept...)
+		c.CIDR(p.Index(i), strings.TrimSpace(cidr), &kept)
 	}
 }
 
@@ -62,6 +62,6 @@ func annotatedSourceRanges(c *report.Collector, service, old *corev1.Service) {
 		return
 	}
 	for cidr := range strings.SplitSeq(list, ",") {
-		c.CIDR(p, strings.TrimSpace(cidr))
+		c.CIDR(p, strings.TrimSpace(cidr), nil)
 	}
 }

@@ -38,9 +38,9 @@ func validateServiceStatus(c *report.Collector, service, old *corev1.Service) {
 		c.Forbidden(p, onlyBalanced)
 		return
 	}
-	kept := lists.Map(old.Status.LoadBalancer.Ingress, func(point corev1.LoadBalancerIngress) string { return point.IP })
+	kept := lists.IndexOf(lists.Map(old.Status.LoadBalancer.Ingress, func(point corev1.LoadBalancerIngress) string { return point.IP }))
 	for i, point := range points {
-		rules.BalancerAddress(c, p.Index(i), point.IP, point.Hostname, kept)
+		rules.BalancerAddress(c, p.Index(i), point.IP, point.Hostname, &kept)
 		switch p := p.Index(i).Child("ipMode"); {
 		case point.IPMode != nil && point.IP == "":
 			c.Forbidden(p, "is about the ip, and there is none: remove it")

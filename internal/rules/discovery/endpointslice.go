@@ -98,7 +98,7 @@ func checkEndpoint(c *report.Collector, p *report.Path, endpoint *discoveryv1.En
 
 func checkIP(c *report.Collector, list *report.Path, i int, address string, addressType discoveryv1.AddressType) {
 	const otherFamily = "the slice is for %s addresses: move this one to another"
-	ip, ok := c.RoutableIP(list.Index(i), address)
+	ip, ok := c.RoutableIP(list.Index(i), address, nil)
 	wantsIPv4 := addressType == discoveryv1.AddressTypeIPv4
 	switch {
 	case !ok:

@@ -135,9 +135,9 @@ func storeIngress(_ *report.Collector, ingress, _ *networkingv1.Ingress) {
 }
 
 func validateIngressStatus(c *report.Collector, ingress, old *networkingv1.Ingress) {
-	kept := lists.Map(old.Status.LoadBalancer.Ingress, func(point networkingv1.IngressLoadBalancerIngress) string { return point.IP })
+	kept := lists.IndexOf(lists.Map(old.Status.LoadBalancer.Ingress, func(point networkingv1.IngressLoadBalancerIngress) string { return point.IP }))
 	for i, point := range ingress.Status.LoadBalancer.Ingress {
-		rules.BalancerAddress(c, report.Root("status").Child("loadBalancer").Child("ingress").Index(i), point.IP, point.Hostname, kept)
+		rules.BalancerAddress(c, report.Root("status").Child("loadBalancer").Child("ingress").Index(i), point.IP, point.Hostname, &kept)
 	}
 }
 

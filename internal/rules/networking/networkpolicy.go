@@ -17,6 +17,7 @@ import (
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/value/ipaddr"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 // NetworkPolicy returns the rules of that kind.
@@ -75,26 +76,26 @@ func defaultNetworkPolicy(_ *feature.Set, policy *networkingv1.NetworkPolicy) {
 
 // tolerated is what an update may keep, as the old policy has it.
 type tolerated struct {
-	ranges         []string
+	ranges         lists.Index[string]
 	selectorValues bool
 }
 
-func toleratedIn(on *feature.Set, old *networkingv1.NetworkPolicy) (t tolerated) {
+func toleratedIn(on *feature.Set, old *networkingv1.NetworkPolicy) tolerated {
 	if old == nil {
-		return t
+		return tolerated{}
 	}
-	t.selectorValues = !meta.Readable(&old.Spec.PodSelector)
+	var ranges []string
 	for rule := range trafficRules(&old.Spec) {
 		for _, peer := range rule.peers {
 			if block := peer.IPBlock; block != nil {
-				t.ranges = append(append(t.ranges, block.CIDR), block.Except...)
+				ranges = append(append(ranges, block.CIDR), block.Except...)
 			}
 		}
 	}
 	if !on.On(feature.KeptBrokenRanges) {
-		t.ranges = slices.DeleteFunc(t.ranges, func(s string) bool { _, ok := ipaddr.ParseCIDR(s); return !ok })
+		ranges = slices.DeleteFunc(ranges, func(s string) bool { _, ok := ipaddr.ParseCIDR(s); return !ok })
 	}
-	return t
+	return tolerated{ranges: lists.IndexOf(ranges), selectorValues: !meta.Readable(&old.Spec.PodSelector)}
 }
 
 func validateNetworkPolicy(c *report.Collector, policy, old *networkingv1.NetworkPolicy) {
@@ -160,12 +161,12 @@ func (t *tolerated) ipBlock(c *report.Collector, p *report.Path, block *networki
 	if !c.Present(p.Child("cidr"), block.CIDR, `a range, such as "10.0.0.0/8"`) {
 		return
 	}
-	whole, ok := c.CIDR(p.Child("cidr"), block.CIDR, t.ranges...)
+	whole, ok := c.CIDR(p.Child("cidr"), block.CIDR, &t.ranges)
 	if !ok {
 		return
 	}
 	for i, except := range block.Except {
-		part, ok := c.CIDR(p.Child("except").Index(i), except, t.ranges...)
+		part, ok := c.CIDR(p.Child("except").Index(i), except, &t.ranges)
 		if ok && (!whole.Contains(part.Addr()) || maskLength(except) <= maskLength(block.CIDR)) {
 			c.Invalid(p.Child("except").Index(i), except, "use a smaller range inside %s", whole)
 		}

@@ -33,7 +33,7 @@ func (k *checker) dns(p *report.Path) {
 
 	for i, alias := range k.spec.HostAliases {
 		p := p.Child("hostAliases").Index(i)
-		k.IP(p.Child("ip"), alias.IP)
+		k.IP(p.Child("ip"), alias.IP, nil)
 		for j, name := range alias.Hostnames {
 			k.DNSSubdomain(p.Child("hostnames").Index(j), name)
 		}
@@ -45,7 +45,7 @@ func (k *checker) dnsConfig(p *report.Path, config *corev1.PodDNSConfig) {
 		k.Invalid(p.Child("nameservers"), count, "keep at most %d name servers", maxNameservers)
 	}
 	for i, server := range config.Nameservers {
-		k.IP(p.Child("nameservers").Index(i), server)
+		k.IP(p.Child("nameservers").Index(i), server, nil)
 	}
 
 	if count := len(config.Searches); count > maxSearches {

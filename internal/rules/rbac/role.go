@@ -74,10 +74,11 @@ func validateClusterRole(c *report.Collector, role, old *rbacv1.ClusterRole) {
 	if len(selectors) == 0 {
 		c.Required(p, "give at least one selector, or remove the aggregationRule")
 	}
+	oldIsFaulty := old != nil && old.AggregationRule != nil && slices.ContainsFunc(old.AggregationRule.ClusterRoleSelectors, isFaulty)
 	for i := range selectors {
 		before := len(c.Errors)
 		meta.SelectorShape(c, p.Index(i), &selectors[i])
-		if old == nil || old.AggregationRule == nil || !slices.ContainsFunc(old.AggregationRule.ClusterRoleSelectors, isFaulty) {
+		if !oldIsFaulty {
 			meta.SelectorValues(c, p.Index(i), &selectors[i])
 		}
 		if len(c.Errors) > before || isFaulty(selectors[i]) {

@@ -19,7 +19,7 @@ func Size(c *report.Collector, p *report.Path, addresses int) {
 
 // Address checks an address.
 func Address(c *report.Collector, p *report.Path, address *corev1.EndpointAddress) {
-	c.RoutableIP(p.Child("ip"), address.IP)
+	c.RoutableIP(p.Child("ip"), address.IP, nil)
 	Host(c, p, address)
 }
 
