@@ -25,6 +25,20 @@ func (c *Collector) DNSSubdomain(p *Path, s string) {
 	}
 }
 
+// RequiredDNSLabel is [Collector.Present] and then [Collector.DNSLabel].
+func (c *Collector) RequiredDNSLabel(p *Path, s, what string) {
+	if c.Present(p, s, what) {
+		c.DNSLabel(p, s)
+	}
+}
+
+// RequiredDNSSubdomain is [Collector.Present] and then [Collector.DNSSubdomain].
+func (c *Collector) RequiredDNSSubdomain(p *Path, s, what string) {
+	if c.Present(p, s, what) {
+		c.DNSSubdomain(p, s)
+	}
+}
+
 // QualifiedName requires what can be the key of a label.
 func (c *Collector) QualifiedName(p *Path, s string) {
 	if !names.IsQualifiedName(s) {

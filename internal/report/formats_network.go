@@ -38,3 +38,10 @@ func (c *Collector) ServiceName(p *Path, s string, relaxed bool) {
 
 // PathSegment requires what can be one step of a URL.
 func (c *Collector) PathSegment(p *Path, s string) { c.Reasons(p, s, path.IsValidPathSegmentName(s)) }
+
+// RequiredPathSegment is [Collector.Present] and then [Collector.PathSegment].
+func (c *Collector) RequiredPathSegment(p *Path, s, what string) {
+	if c.Present(p, s, what) {
+		c.PathSegment(p, s)
+	}
+}

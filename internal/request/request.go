@@ -92,9 +92,10 @@ func (r *Request) placeInNamespace() error {
 		objects = objects[:1]
 	}
 	namespace := cmp.Or(r.Options.Namespace, objects[0].GetNamespace(), objects[len(objects)-1].GetNamespace(), metav1.NamespaceDefault)
+	namespaced := r.Object.Kind.Namespaced()
 	for _, obj := range objects {
 		switch own := obj.GetNamespace(); {
-		case !r.Object.Kind.Namespaced():
+		case !namespaced:
 			obj.SetNamespace("")
 		case own != "" && own != namespace:
 			return BadRequest("the request is for the namespace %q, and an object is in %q", namespace, own)

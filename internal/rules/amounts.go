@@ -42,6 +42,13 @@ func Amount(c *report.Collector, p *report.Path, q resource.Quantity) (resource.
 	return stored, ok
 }
 
+// NotNegativeAmount requires 0 or more in a quantity, which may be nil.
+func NotNegativeAmount(c *report.Collector, p *report.Path, amount *resource.Quantity) {
+	if amount != nil && amount.Sign() < 0 {
+		c.Invalid(p, quantity.Text(*amount), "use 0 or more")
+	}
+}
+
 // WarnFractions warns of each of these resources that is not a whole number of bytes.
 func WarnFractions(c *report.Collector, p *report.Path, list corev1.ResourceList, inBytes ...corev1.ResourceName) {
 	for _, name := range inBytes {

@@ -34,8 +34,3 @@ func (g *Group) Add(count int64, name func(i int64) string) {
 
 // One returns the group of one object.
 func One(name string) Group { return Group{Count: 1, Names: []string{name}} }
-
-// Scaling returns what becomes of pods without fixed names when their number changes.
-func Scaling(from, to int32) Consequences {
-	return Consequences{Created: Group{Count: int64(max(to-from, 0))}, Deleted: Group{Count: int64(max(from-to, 0))}}
-}

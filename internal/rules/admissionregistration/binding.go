@@ -5,6 +5,7 @@ import (
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	admissionregistrationv1beta1 "k8s.io/api/admissionregistration/v1beta1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
@@ -63,9 +64,7 @@ func SharedBindingSpec(binding *admissionregistrationv1beta1.MutatingAdmissionPo
 
 func checkBinding(c *report.Collector, spec *bindingSpec) {
 	p := report.Root("spec")
-	if c.Present(p.Child("policyName"), spec.PolicyName, "the name of the policy to bind") {
-		c.DNSSubdomain(p.Child("policyName"), spec.PolicyName)
-	}
+	c.RequiredDNSSubdomain(p.Child("policyName"), spec.PolicyName, "the name of the policy to bind")
 	if spec.ParamRef != nil {
 		checkParamRef(c, p.Child("paramRef"), spec.ParamRef)
 	}
@@ -86,10 +85,7 @@ func checkParamRef(c *report.Collector, p *report.Path, ref *admissionregistrati
 		c.Forbidden(p.Child("name"), "there is a selector too: remove one of the two")
 		c.Forbidden(p.Child("selector"), "there is a name too: remove one of the two")
 	}
-	var action admissionregistrationv1.ParameterNotFoundActionType
-	if ref.ParameterNotFoundAction != nil {
-		action = *ref.ParameterNotFoundAction
-	}
+	action := ptr.Deref(ref.ParameterNotFoundAction, "")
 	report.RequiredOneOf(c, p.Child("parameterNotFoundAction"), action, admissionregistrationv1.DenyAction, admissionregistrationv1.AllowAction)
 }
 

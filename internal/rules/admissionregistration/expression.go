@@ -9,10 +9,10 @@ import (
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 )
 
 // Purpose is what an expression is for. It decides what it can read, and the type of its result.
@@ -80,10 +80,8 @@ func (x expressions) require(p *report.Path, e Expression) {
 }
 
 func (x expressions) matchConditions(p *report.Path, conditions []admissionregistrationv1.MatchCondition) {
-	const most = 64
-	if len(conditions) > most {
-		x.Error(field.ErrorTypeTooMany, p, len(conditions), "keep to %d conditions", most)
-	}
+	const maxConditions = 64
+	rules.AtMost(x.Collector, p, len(conditions), maxConditions)
 	names := map[string]bool{}
 	for i, condition := range conditions {
 		p := p.Index(i)

@@ -146,5 +146,5 @@ func controllerConsequences(c *report.Collector, rc, live *corev1.ReplicationCon
 		}
 		return *rc.Spec.Replicas
 	}
-	return replacing(replicas(live), replicas(rc), len(c.Frozen) > 0)
+	return scaling(replicas(live), replicas(rc), len(c.Frozen) > 0)
 }

@@ -44,7 +44,7 @@ func StatefulSet() rules.Kind[*statefulset.StatefulSet] {
 			return &obj.Spec.Replicas, obj.Status.Replicas, obj.Spec.Selector
 		}),
 		Pods: func(set *statefulset.StatefulSet) rules.Pods {
-			return rules.Pods{Field: "spec.template", Template: &set.Spec.Template, Selector: set.Spec.Selector, Claims: set.Spec.VolumeClaimTemplates}
+			return rules.Pods{Field: templateField, Template: &set.Spec.Template, Selector: set.Spec.Selector, Claims: set.Spec.VolumeClaimTemplates}
 		},
 	}
 }

@@ -15,23 +15,23 @@ func replicaSetConsequences(c *report.Collector, set, live *appsv1.ReplicaSet) r
 		return *s.Spec.Replicas
 	}
 	// A new template is only for the pods to come.
-	return replacing(replicas(live), replicas(set), len(c.Frozen) > 0)
+	return scaling(replicas(live), replicas(set), len(c.Frozen) > 0)
 }
 
 func deploymentConsequences(c *report.Collector, d, live *appsv1.Deployment) rules.Consequences {
 	switch {
 	case live == nil:
-		return rules.Scaling(0, *d.Spec.Replicas)
+		return scaling(0, *d.Spec.Replicas, false)
 	case d == nil:
-		return rules.Scaling(*live.Spec.Replicas, 0)
+		return scaling(*live.Spec.Replicas, 0, false)
 	}
-	result := replacing(*live.Spec.Replicas, *d.Spec.Replicas, len(c.Frozen) > 0)
+	result := scaling(*live.Spec.Replicas, *d.Spec.Replicas, len(c.Frozen) > 0)
 	staying := min(*live.Spec.Replicas, *d.Spec.Replicas)
 	switch {
 	case len(c.Frozen) > 0 || d.Spec.Paused || staying == 0:
 	// This controller compares by value: to it, 1Gi is 1073741824.
-	case len(rules.Changes(c, report.Root("spec").Child("template"), &d.Spec.Template, &live.Spec.Template)) > 0:
-		result.RolledBy, result.Replaced.Count = "spec.template", int64(staying)
+	case len(rules.Changes(c, report.Root(templateField), &d.Spec.Template, &live.Spec.Template)) > 0:
+		result.RolledBy, result.Replaced.Count = templateField, int64(staying)
 	case live.Spec.Paused && live.Status.UpdatedReplicas < live.Status.Replicas:
 		result.RolledBy, result.Replaced.Count = "spec.paused", int64(min(staying, live.Status.Replicas-live.Status.UpdatedReplicas))
 	}
@@ -51,17 +51,18 @@ func daemonSetConsequences(c *report.Collector, set, live *appsv1.DaemonSet) (re
 		result.Replaced.Count = int64(running)
 	case set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType:
 	case templateChanged(c, set, live):
-		result.RolledBy, result.Replaced.Count = "spec.template", int64(running)
+		result.RolledBy, result.Replaced.Count = templateField, int64(running)
 	case live.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType && outdated > 0:
 		result.RolledBy, result.Replaced.Count = "spec.updateStrategy", int64(outdated)
 	}
 	return result
 }
 
-// replacing is [rules.Scaling] for a write that may also replace the pods that stay.
-func replacing(from, to int32, all bool) rules.Consequences {
-	result := rules.Scaling(from, to)
-	if all {
+// scaling returns what becomes of pods without fixed names when their number changes. A
+// recreation also replaces those that stay.
+func scaling(from, to int32, recreated bool) (result rules.Consequences) {
+	result.Created.Count, result.Deleted.Count = int64(max(to-from, 0)), int64(max(from-to, 0))
+	if recreated {
 		result.Replaced.Count = int64(min(from, to))
 	}
 	return result

@@ -122,15 +122,8 @@ func replicaRange(c *report.Collector, p *report.Path, spec, old *autoscalingv2.
 }
 
 func reference(c *report.Collector, p *report.Path, ref autoscalingv2.CrossVersionObjectReference) {
-	urlStep(c, p.Child("kind"), ref.Kind, "the object's kind")
-	urlStep(c, p.Child("name"), ref.Name, "the object's name")
-}
-
-// urlStep requires a value that the controller can put into a URL.
-func urlStep(c *report.Collector, p *report.Path, value, what string) {
-	if c.Present(p, value, what) {
-		c.PathSegment(p, value)
-	}
+	c.RequiredPathSegment(p.Child("kind"), ref.Kind, "the object's kind")
+	c.RequiredPathSegment(p.Child("name"), ref.Name, "the object's name")
 }
 
 func apiVersion(c *report.Collector, p *report.Path, value string, mayBeCore bool) {

@@ -8,7 +8,6 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
-	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
 // defaultBehavior fills in both directions of a behavior that is not nil. The window
@@ -67,7 +66,5 @@ func scalingRules(c *report.Collector, p *report.Path, scaling *autoscalingv2.HP
 		c.InRange(p.Child("value"), int64(policy.Value), 1, math.MaxInt32)
 		c.InRange(p.Child("periodSeconds"), int64(policy.PeriodSeconds), 1, maxPeriod)
 	}
-	if tolerance := scaling.Tolerance; tolerance != nil && tolerance.Sign() < 0 {
-		c.Invalid(p.Child("tolerance"), quantity.Text(*tolerance), "use 0 or more")
-	}
+	rules.NotNegativeAmount(c, p.Child("tolerance"), scaling.Tolerance)
 }

@@ -88,14 +88,12 @@ func containerMetric(c *report.Collector, p *report.Path, m *autoscalingv2.Conta
 	if c.Present(p.Child("name"), string(m.Name), `a resource, such as "cpu"`) {
 		pod.ResourceName(c, p.Child("name"), m.Name)
 	}
-	if c.Present(p.Child("container"), m.Container, "the container's name") {
-		c.DNSLabel(p.Child("container"), m.Container)
-	}
+	c.RequiredDNSLabel(p.Child("container"), m.Container, "the container's name")
 	resourceTarget(c, p.Child("target"), m.Target)
 }
 
 func customMetric(c *report.Collector, p *report.Path, id autoscalingv2.MetricIdentifier, t autoscalingv2.MetricTarget) {
-	urlStep(c, p.Child("metric").Child("name"), id.Name, "the metric's name")
+	c.RequiredPathSegment(p.Child("metric").Child("name"), id.Name, "the metric's name")
 	target(c, p.Child("target"), t)
 }
 

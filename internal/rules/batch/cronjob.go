@@ -26,9 +26,7 @@ func CronJob() rules.Kind[*batchv1.CronJob] {
 		},
 		Status: &rules.Status[*batchv1.CronJob]{
 			Copy: func(to, from *batchv1.CronJob) { to.Status = from.Status },
-			Meta: meta.Kind{Namespaced: true,
-				FixedName:              true,
-				BareFinalizersOnUpdate: true}.Always,
+			Meta: meta.Kind{Namespaced: true, FixedName: true, BareFinalizersOnUpdate: true}.Always,
 		},
 		Pods: cronPods,
 	}

@@ -82,9 +82,7 @@ func sharedClaims(c *report.Collector, p *report.Path, claims []corev1.PodResour
 	var seen lists.Seen[string]
 	for i, claim := range claims {
 		p := p.Index(i)
-		if c.Present(p.Child("name"), claim.Name, "the name by which the pods know the claim") {
-			c.DNSLabel(p.Child("name"), claim.Name)
-		}
+		c.RequiredDNSLabel(p.Child("name"), claim.Name, "the name by which the pods know the claim")
 		if seen.Again(claim.Name) {
 			c.Duplicate(p, claim.Name, "an earlier claim has this name: rename or remove one")
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/release/newer"
 	"github.com/kuberules/kuberules/internal/report"
+	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 )
@@ -40,11 +41,11 @@ func validateClaimStatus(c *report.Collector, pvc, _ *corev1.PersistentVolumeCla
 		c.Required(report.Root("spec").ReportedAt(report.Root("Spec")).Child("accessModes"), "the stored claim has no access mode, so its status cannot change: create it again")
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.Capacity)) {
-		nilOrNotNegative(c, p.Child("capacity").Key(string(name)), ptr.To(status.Capacity[name]))
+		rules.NotNegativeAmount(c, p.Child("capacity").Key(string(name)), ptr.To(status.Capacity[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResources)) {
 		if at := p.Child("allocatedResources"); claimResourceName(c, at, name) {
-			nilOrNotNegative(c, at.Key(string(name)), ptr.To(status.AllocatedResources[name]))
+			rules.NotNegativeAmount(c, at.Key(string(name)), ptr.To(status.AllocatedResources[name]))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.AllocatedResourceStatuses)) {

@@ -55,16 +55,16 @@ func prepareNamespace(_ *report.Collector, ns, old *corev1.Namespace) {
 }
 
 func validateNamespace(c *report.Collector, ns, _ *corev1.Namespace) {
-	for i, name := range ns.Spec.Finalizers {
-		p := report.Root("spec").Child("finalizers").OddIndex(report.NoIndex, i)
-		c.QualifiedName(p, string(name))
-		meta.FinalizerDomain(c, p, string(name))
-	}
+	namespaceFinalizers(c, report.NoIndex, ns.Spec.Finalizers)
 }
 
 func validateFinalize(c *report.Collector, ns, _ *corev1.Namespace) {
-	for i, name := range ns.Spec.Finalizers {
-		p := report.Root("spec").Child("finalizers").Index(i)
+	namespaceFinalizers(c, "[#]", ns.Spec.Finalizers)
+}
+
+func namespaceFinalizers(c *report.Collector, element report.Oddity, finalizers []corev1.FinalizerName) {
+	for i, name := range finalizers {
+		p := report.Root("spec").Child("finalizers").OddIndex(element, i)
 		c.QualifiedName(p, string(name))
 		meta.FinalizerDomain(c, p, string(name))
 	}

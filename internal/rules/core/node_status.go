@@ -110,12 +110,8 @@ func configSource(c *report.Collector, p *report.Path, source *corev1.NodeConfig
 		return
 	}
 	ref, at := source.ConfigMap, p.Child("configMap")
-	if c.Present(at.Child("namespace"), ref.Namespace, "the ConfigMap's namespace") {
-		c.DNSLabel(at.Child("namespace"), ref.Namespace)
-	}
-	if c.Present(at.Child("name"), ref.Name, "the ConfigMap's name") {
-		c.DNSSubdomain(at.Child("name"), ref.Name)
-	}
+	c.RequiredDNSLabel(at.Child("namespace"), ref.Namespace, "the ConfigMap's namespace")
+	c.RequiredDNSSubdomain(at.Child("name"), ref.Name, "the ConfigMap's name")
 	if c.Present(at.Child("kubeletConfigKey"), ref.KubeletConfigKey, "the key that holds the configuration") {
 		c.ConfigKey(at.Child("kubeletConfigKey"), ref.KubeletConfigKey)
 	}

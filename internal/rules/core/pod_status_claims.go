@@ -32,9 +32,7 @@ func validatePodClaims(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 }
 
 func extendedClaim(c *report.Collector, p *report.Path, status *corev1.PodExtendedResourceClaimStatus, spec *corev1.PodSpec) {
-	if c.Present(p.Child("resourceClaimName"), status.ResourceClaimName, "the name of the ResourceClaim") {
-		c.DNSSubdomain(p.Child("resourceClaimName"), status.ResourceClaimName)
-	}
+	c.RequiredDNSSubdomain(p.Child("resourceClaimName"), status.ResourceClaimName, "the name of the ResourceClaim")
 	if len(status.RequestMappings) == 0 {
 		c.Required(p.Child("requestMappings"), "give at least one")
 	}

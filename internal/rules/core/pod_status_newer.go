@@ -1,11 +1,7 @@
 package core
 
 import (
-	"maps"
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/release/newer"
@@ -14,7 +10,6 @@ import (
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/pod"
 	"github.com/kuberules/kuberules/internal/value/lists"
-	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
 // The parts of a pod's status that are above the k8s.io/api floor.
@@ -104,12 +99,11 @@ func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAm
 	if len(claimed.Resources) == 0 {
 		c.Required(p.Child("resources"), "give what the claim takes from the node")
 	}
-	for _, name := range slices.Sorted(maps.Keys(claimed.Resources)) {
-		amount := claimed.Resources[name]
+	for name, amount := range rules.Sorted(claimed.Resources) {
 		if !pod.IsNative(name) {
 			c.Invalid(p.Child("resources").Key(string(name)), string(name), "name a resource of the node itself")
 		}
-		nilOrNotNegative(c, p.Child("resources").Key(string(name)), &amount)
+		rules.NotNegativeAmount(c, p.Child("resources").Key(string(name)), &amount)
 	}
 }
 
@@ -137,27 +131,21 @@ func claimedValues(c *report.Collector, p *report.Path, claimed newer.ClaimedRes
 	for i, mapping := range claimed.Mapping {
 		at := p.Child("mapping").Index(i)
 		nodeResource(c, at.Child("name"), mapping.Name)
-		nilOrNotNegative(c, at.Child("quantity"), mapping.Quantity)
+		rules.NotNegativeAmount(c, at.Child("quantity"), mapping.Quantity)
 	}
 	for i, overhead := range claimed.Overhead {
 		at := p.Child("overhead").Index(i)
 		if nodeResource(c, at.Child("name"), overhead.Name); overhead.PerPod == nil && overhead.PerContainer == nil {
 			c.Invalid(at, string(overhead.Name), "give perPod or perContainer")
 		}
-		nilOrNotNegative(c, at.Child("perPod"), overhead.PerPod)
-		nilOrNotNegative(c, at.Child("perContainer"), overhead.PerContainer)
+		rules.NotNegativeAmount(c, at.Child("perPod"), overhead.PerPod)
+		rules.NotNegativeAmount(c, at.Child("perContainer"), overhead.PerContainer)
 	}
 }
 
 func nodeResource(c *report.Collector, p *report.Path, name corev1.ResourceName) {
 	if !isCPUOrMemory(name) && !pod.IsHugePages(name) {
 		c.Invalid(p, string(name), "use cpu, memory or a size of huge pages")
-	}
-}
-
-func nilOrNotNegative(c *report.Collector, p *report.Path, amount *resource.Quantity) {
-	if amount != nil && amount.Sign() < 0 {
-		c.Invalid(p, quantity.Text(*amount), "use 0 or more")
 	}
 }
 

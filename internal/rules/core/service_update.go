@@ -94,9 +94,7 @@ func serviceUpdate(c *report.Collector, p *report.Path, spec, old *corev1.Servic
 		rules.Immutable(c, p.Child("loadBalancerClass"), spec.LoadBalancerClass, old.LoadBalancerClass)
 	}
 	if p := p.Child("healthCheckNodePort"); hasHealthCheck(spec) && hasHealthCheck(old) && old.HealthCheckNodePort != 0 {
-		if changed := rules.Frozen(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort); changed != "" {
-			c.Forbidden(p, rules.CannotChange, changed)
-		}
+		rules.Unchangeable(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort)
 	}
 }
 

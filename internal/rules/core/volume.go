@@ -133,9 +133,7 @@ func volumeAttributesClass(c *report.Collector, p *report.Path, spec *corev1.Per
 	if class == nil {
 		return
 	}
-	if c.Present(p.Child("volumeAttributesClassName"), *class, "the name of a class, or remove the field") {
-		c.DNSSubdomain(p.Child("volumeAttributesClassName"), *class)
-	}
+	c.RequiredDNSSubdomain(p.Child("volumeAttributesClassName"), *class, "the name of a class, or remove the field")
 	if spec.CSI == nil {
 		c.Required(p.Child("csi"), "only a CSI driver applies an attributes class: use one, or remove volumeAttributesClassName")
 	}

@@ -86,10 +86,6 @@ func typedReference(c *report.Collector, p *report.Path, resource *corev1.TypedL
 	if resource.APIGroup != nil {
 		c.DNSSubdomain(p.Child("apiGroup"), *resource.APIGroup)
 	}
-	if c.Present(p.Child("kind"), resource.Kind, "the kind of the resource") {
-		c.PathSegment(p.Child("kind"), resource.Kind)
-	}
-	if c.Present(p.Child("name"), resource.Name, "the name of the resource") {
-		c.PathSegment(p.Child("name"), resource.Name)
-	}
+	c.RequiredPathSegment(p.Child("kind"), resource.Kind, "the kind of the resource")
+	c.RequiredPathSegment(p.Child("name"), resource.Name, "the name of the resource")
 }

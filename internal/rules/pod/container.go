@@ -86,9 +86,7 @@ func (k *checker) allContainers(spec *report.Path) {
 
 // container applies the rules that hold in all three lists.
 func (k *checker) container(p *report.Path, c *corev1.Container) {
-	if k.Present(p.Child("name"), c.Name, "the container a name") {
-		k.DNSLabel(p.Child("name"), c.Name)
-	}
+	k.RequiredDNSLabel(p.Child("name"), c.Name, "the container a name")
 	k.Present(p.Child("image"), c.Image, "the image to run")
 	report.EmptyOrOneOf(k.Collector, p.Child("imagePullPolicy"), c.ImagePullPolicy,
 		corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)

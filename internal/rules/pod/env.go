@@ -128,9 +128,7 @@ func (k *checker) fileKeyRef(p *report.Path, ref *corev1.FileKeySelector) {
 	if k.Present(p.Child("key"), ref.Key, "the key to read") {
 		k.EnvName(p.Child("key"), ref.Key)
 	}
-	if k.Present(p.Child("volumeName"), ref.VolumeName, "the name of a volume") {
-		k.DNSLabel(p.Child("volumeName"), ref.VolumeName)
-	}
+	k.RequiredDNSLabel(p.Child("volumeName"), ref.VolumeName, "the name of a volume")
 	if isEmptyDir, exists := k.emptyDirs()[ref.VolumeName]; !exists {
 		k.NotFound(p.Child("volumeName"), ref.VolumeName, "name an emptyDir volume")
 	} else if !isEmptyDir {

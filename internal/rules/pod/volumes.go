@@ -57,9 +57,7 @@ func (k *checker) claimVolume(p, volume *report.Path, name string) {
 
 func (k *checker) volume(p *report.Path, volume *corev1.Volume) {
 	before := len(k.Errors)
-	if k.Present(p.Child("name"), volume.Name, "the volume a name") {
-		k.DNSLabel(p.Child("name"), volume.Name)
-	}
+	k.RequiredDNSLabel(p.Child("name"), volume.Name, "the volume a name")
 	if k.volumes[volume.Name] != unusable {
 		k.Duplicate(p.Child("name"), volume.Name, "another volume has this name: rename one")
 	}

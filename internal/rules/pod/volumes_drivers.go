@@ -144,9 +144,7 @@ func (k *checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
 }
 
 func (k *checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource) {
-	if k.Present(p.Child("volumeName"), source.VolumeName, "the volume's name") {
-		k.DNSLabel(p.Child("volumeName"), source.VolumeName)
-	}
+	k.RequiredDNSLabel(p.Child("volumeName"), source.VolumeName, "the volume's name")
 	if source.VolumeNamespace != "" {
 		k.DNSLabel(p.Child("volumeNamespace"), source.VolumeNamespace)
 	}

@@ -148,12 +148,8 @@ func (k *checker) secretInNamespace(p *report.Path, ref *corev1.SecretReference)
 	if ref == nil {
 		return
 	}
-	if k.Present(p.Child("name"), ref.Name, "the Secret's name") {
-		k.DNSSubdomain(p.Child("name"), ref.Name)
-	}
-	if k.Present(p.Child("namespace"), ref.Namespace, "the Secret's namespace") {
-		k.DNSLabel(p.Child("namespace"), ref.Namespace)
-	}
+	k.RequiredDNSSubdomain(p.Child("name"), ref.Name, "the Secret's name")
+	k.RequiredDNSLabel(p.Child("namespace"), ref.Namespace, "the Secret's namespace")
 }
 
 // DefaultPersistentSource fills in the defaults of a PersistentVolume's source.

@@ -56,9 +56,7 @@ func roleRef(c *report.Collector, role *rbacv1.RoleRef, kinds ...string) {
 	p := report.Root("roleRef")
 	report.OneOf(c, p.Child("apiGroup"), role.APIGroup, rbacv1.GroupName)
 	report.OneOf(c, p.Child("kind"), role.Kind, kinds...)
-	if c.Present(p.Child("name"), role.Name, "the name of the role") {
-		c.PathSegment(p.Child("name"), role.Name)
-	}
+	c.RequiredPathSegment(p.Child("name"), role.Name, "the name of the role")
 }
 
 func subjects(c *report.Collector, list []rbacv1.Subject, namespaced bool) {

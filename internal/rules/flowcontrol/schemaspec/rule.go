@@ -32,9 +32,7 @@ func Subject(c *report.Collector, p *report.Path, s flowcontrolv1.Subject) {
 		if c.Present(p.Child("name"), account.Name, `an account's name, or "*"`) && account.Name != wildcard {
 			c.DNSSubdomain(p.Child("name"), account.Name)
 		}
-		if c.Present(p.Child("namespace"), account.Namespace, "the account's namespace") {
-			c.DNSLabel(p.Child("namespace"), account.Namespace)
-		}
+		c.RequiredDNSLabel(p.Child("namespace"), account.Namespace, "the account's namespace")
 	}
 }
 

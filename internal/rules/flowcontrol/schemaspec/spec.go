@@ -28,9 +28,7 @@ func Distinguisher(c *report.Collector, p *report.Path, method flowcontrolv1.Flo
 
 // Level checks the name of the priority level.
 func Level(c *report.Collector, p *report.Path, name string) {
-	if c.Present(p, name, "the name of a priority level") {
-		c.DNSSubdomain(p, name)
-	}
+	c.RequiredDNSSubdomain(p, name, "the name of a priority level")
 }
 
 // Subjects checks how many subjects a rule has.
