@@ -104,3 +104,8 @@ func (k *Kind) GroupResource() schema.GroupResource {
 
 // New returns an empty object of k.Type.
 func (k *Kind) New() rules.Object { return reflect.New(k.Type).Interface().(rules.Object) }
+
+func (k *Kind) keptByStatus(paths ...string) *Kind {
+	k.KeptByStatus = paths
+	return k
+}

@@ -16,8 +16,3 @@ func (k *Kind) Serves(subresource string) bool {
 	}
 	return subresource == "" || k.Rules.Parts[subresource] != nil
 }
-
-func (k *Kind) keptByStatus(paths ...string) *Kind {
-	k.KeptByStatus = paths
-	return k
-}

@@ -1,7 +1,5 @@
 package rules
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 // Fill sets a field that has its zero value.
 func Fill[T comparable](field *T, value T) {
 	var zero T
@@ -16,17 +14,4 @@ func FillPointer[T any](field **T, value T) {
 		*field = new(T)
 		**field = value
 	}
-}
-
-// StoreList turns an empty list of obj into none, which matters where JSON shows the difference.
-func StoreList[T any](obj metav1.Object, list *[]T) {
-	if len(*list) == 0 && !Gone(obj) {
-		*list = nil
-	}
-}
-
-// Gone reports whether an update to obj ends its deletion. Such an object is not stored,
-// and comes back as it was sent.
-func Gone(obj metav1.Object) bool {
-	return obj.GetDeletionTimestamp() != nil && len(obj.GetFinalizers()) == 0
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/report"
@@ -100,21 +99,4 @@ func ownerRepeats() func(metav1.OwnerReference) bool {
 // Of returns the metadata of a typed object.
 func Of(obj metav1.ObjectMetaAccessor) *metav1.ObjectMeta {
 	return obj.GetObjectMeta().(*metav1.ObjectMeta)
-}
-
-// Inherit copies these entries of live into desired, unless it has an opinion on them.
-func Inherit(desired *map[string]string, live map[string]string, keys ...string) {
-	for _, key := range keys {
-		value, inLive := live[key]
-		if _, inDesired := (*desired)[key]; inLive && !inDesired {
-			*desired = labels.Merge(*desired, labels.Set{key: value})
-		}
-	}
-}
-
-// InheritFinalizer gives desired a finalizer that live has, in the same place.
-func InheritFinalizer(desired *[]string, live []string, name string) {
-	if i := slices.Index(live, name); i >= 0 && !slices.Contains(*desired, name) {
-		*desired = slices.Insert(*desired, min(i, len(*desired)), name)
-	}
 }

@@ -162,3 +162,17 @@ func (k *checker) termSelector(p *report.Path, selector *metav1.LabelSelector) {
 	meta.SelectorValues(k.Collector, p, selector)
 	k.excuse(badPodAffinityValue, before)
 }
+
+// AffinityTerms yields the terms of a pod's affinity and anti-affinity to other pods.
+func AffinityTerms(spec *corev1.PodSpec) iter.Seq[*corev1.PodAffinityTerm] {
+	return func(yield func(*corev1.PodAffinityTerm) bool) {
+		if spec.Affinity == nil {
+			return
+		}
+		for _, term := range podTerms(spec.Affinity) {
+			if !yield(term) {
+				return
+			}
+		}
+	}
+}

@@ -1,8 +1,6 @@
 package pod
 
 import (
-	"iter"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
@@ -65,34 +63,3 @@ func DefaultProtocols(fields *newer.Fields, p *report.Path, spec *corev1.PodSpec
 		fill(p.Child("lifecycle").Child("preStop"), ptr.Deref(hooks.PreStop, corev1.LifecycleHandler{}).HTTPGet)
 	}
 }
-
-// Containers yields a pod's init, regular and ephemeral containers.
-func Containers(spec *corev1.PodSpec) iter.Seq[*corev1.Container] {
-	return func(yield func(*corev1.Container) bool) {
-		for _, c := range containers(spec) {
-			if !yield(c) {
-				return
-			}
-		}
-	}
-}
-
-// AffinityTerms yields the terms of a pod's affinity and anti-affinity to other pods.
-func AffinityTerms(spec *corev1.PodSpec) iter.Seq[*corev1.PodAffinityTerm] {
-	return func(yield func(*corev1.PodAffinityTerm) bool) {
-		if spec.Affinity == nil {
-			return
-		}
-		for _, term := range podTerms(spec.Affinity) {
-			if !yield(term) {
-				return
-			}
-		}
-	}
-}
-
-// PeakRequests returns the most that a pod's containers request at one time.
-func PeakRequests(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, requestsOf) }
-
-// PeakLimits is [PeakRequests] for their limits.
-func PeakLimits(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, limitsOf) }

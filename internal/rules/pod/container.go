@@ -174,3 +174,14 @@ func (k *checker) imageSpelling(p *report.Path, c *corev1.Container) {
 		k.Invalid(p.Child("image"), c.Image, "remove the white space around the image")
 	}
 }
+
+// Containers yields a pod's init, regular and ephemeral containers.
+func Containers(spec *corev1.PodSpec) iter.Seq[*corev1.Container] {
+	return func(yield func(*corev1.Container) bool) {
+		for _, c := range containers(spec) {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}

@@ -119,3 +119,9 @@ func peak(spec *corev1.PodSpec, listOf func(*corev1.Container) corev1.ResourceLi
 	}
 	return most
 }
+
+// PeakRequests returns the most that a pod's containers request at one time.
+func PeakRequests(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, requestsOf) }
+
+// PeakLimits is [PeakRequests] for their limits.
+func PeakLimits(spec *corev1.PodSpec) corev1.ResourceList { return peak(spec, limitsOf) }
