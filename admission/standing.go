@@ -48,7 +48,7 @@ type Standing struct {
 }
 
 // StandingOf says whether objects of a type are judged, are built in but not judged, or
-// are not served. It answers for the release of [For], and heeds no other option.
+// are not served. It answers for the release of [For] and the definitions of a crd.Set, and heeds no other option.
 func StandingOf(apiVersion, kind string, opts ...Option) Standing {
 	set := options.Apply(opts)
 	s := set.Kinds.StandingOf(metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}, &set.Features)

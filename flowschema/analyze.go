@@ -133,7 +133,7 @@ func analyze(m *Matcher, steps int) (Analysis, error) {
 func (a *analyzer) judge(schema *rankedSchema, result *Analysis) {
 	finding := Finding{Schema: schema.name, Field: "spec.matchingPrecedence"}
 	// The widest search is the cheapest, and settles whether the schema wins at all.
-	proof, rivals := a.findWin(schema, realm{senders: anySender})
+	proof, rivals := a.findWin(schema, requestClass{senders: anySender})
 	if proof == nil {
 		finding.Problem, finding.Others = Shadowed, rivals.names()
 		finding.Message = "never wins: every request that it matches goes to " + rivals.describe()
@@ -148,7 +148,7 @@ func (a *analyzer) judge(schema *rankedSchema, result *Analysis) {
 		result.Proofs[schema.name] = *proof
 		return
 	}
-	for _, r := range realms()[1:] {
+	for _, r := range requestClasses()[1:] {
 		if proof, _ = a.findWin(schema, r); proof != nil {
 			break
 		}

@@ -24,7 +24,7 @@ func Builtin() []FlowSchema { return BuiltinFor(cluster.Config{}) }
 // apiVersion, a kind, a name and the server's spec. Every call makes new copies that
 // share nothing.
 func BuiltinFor(c cluster.Config) []FlowSchema {
-	schemas := lastingSchemas()
+	schemas := commonSchemas()
 	if features := feature.Set(c); features.On(feature.EndpointsLockFlowSchemas) {
 		schemas = append(schemas, endpointsLockSchemas()...)
 		slices.SortStableFunc(schemas, func(a, b FlowSchema) int { return cmp.Compare(a.Spec.MatchingPrecedence, b.Spec.MatchingPrecedence) })
@@ -45,7 +45,7 @@ func BuiltinLevels(c cluster.Config) []string {
 
 const controllerManager = "system:kube-controller-manager"
 
-func lastingSchemas() []FlowSchema {
+func commonSchemas() []FlowSchema {
 	const scheduler, nodes = "system:kube-scheduler", "system:nodes"
 	return []FlowSchema{
 		builtin(Exempt, Exempt, MinPrecedence, "", everything(group("system:masters"))),

@@ -129,7 +129,7 @@ func whyUnmatched(rules []Rule, request *Request) string {
 			reasons = append(reasons, fmt.Sprintf("spec.rules[%d] has no %s", i, targetsField(request)))
 		}
 		for j, field := range fields {
-			reasons = append(reasons, fmt.Sprintf("spec.rules[%d].%s[%d].%s %s", i, targetsField(request), j, field, shortfall(field, request)))
+			reasons = append(reasons, fmt.Sprintf("spec.rules[%d].%s[%d].%s %s", i, targetsField(request), j, field, mismatchText(field, request)))
 		}
 	}
 	if len(reasons) == 0 {
@@ -138,7 +138,7 @@ func whyUnmatched(rules []Rule, request *Request) string {
 	return lists.JoinFirst(reasons, maxListed, "; ")
 }
 
-func shortfall(field string, request *Request) string {
+func mismatchText(field string, request *Request) string {
 	if field == "clusterScope" {
 		return "is false, and the request is in no namespace"
 	}

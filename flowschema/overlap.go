@@ -4,7 +4,7 @@ import "slices"
 
 // bestOverlap returns the most convincing request that both schemas match, or nil.
 func (a *analyzer) bestOverlap(schema, other *rankedSchema) *Request {
-	for _, r := range realms() {
+	for _, r := range requestClasses() {
 		for id := schema.first; id < schema.end; id++ {
 			for otherID := other.first; otherID < other.end && a.spend(len(a.rules[id].resources)+len(a.rules[id].paths)); otherID++ {
 				if request := a.ruleOverlap(&a.rules[id], &a.rules[otherID], r); request != nil {
@@ -16,7 +16,7 @@ func (a *analyzer) bestOverlap(schema, other *rankedSchema) *Request {
 	return nil
 }
 
-func (a *analyzer) ruleOverlap(rule, other *compiledRule, r realm) *Request {
+func (a *analyzer) ruleOverlap(rule, other *compiledRule, r requestClass) *Request {
 	for _, isResource := range []bool{true, false} {
 		for _, c := range rule.clauses(isResource) {
 			if request := a.overlap(rule, &c, other, isResource, r); request != nil {
@@ -27,9 +27,9 @@ func (a *analyzer) ruleOverlap(rule, other *compiledRule, r realm) *Request {
 	return nil
 }
 
-// overlap returns a request of the realm that one clause of a rule and the other
+// overlap returns a request of the class that one clause of a rule and the other
 // rule both match, or nil.
-func (a *analyzer) overlap(rule *compiledRule, c *clause, other *compiledRule, isResource bool, r realm) *Request {
+func (a *analyzer) overlap(rule *compiledRule, c *clause, other *compiledRule, isResource bool, r requestClass) *Request {
 	var senders []value
 	for _, otherClause := range other.clauses(isResource) {
 		if !a.spend(stepsPerClause) {

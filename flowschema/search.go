@@ -69,9 +69,9 @@ func (b *box) sample() *Request {
 	return &r
 }
 
-// findWin returns a request of the realm that the schema wins. If there is none,
+// findWin returns a request of the class that the schema wins. If there is none,
 // the rivals cover all that it matches there.
-func (a *analyzer) findWin(schema *rankedSchema, r realm) (*Request, rivals) {
+func (a *analyzer) findWin(schema *rankedSchema, r requestClass) (*Request, rivals) {
 	rules := a.rules[schema.first:schema.end]
 	if schema.name == CatchAll {
 		rules = slices.Concat(rules, a.rules[len(a.rules)-1:])

@@ -97,7 +97,7 @@ func (t *tieFinder) addOverlapping(tied rivals, rule *compiledRule, c *clause, i
 			continue
 		}
 		id++
-		if tied[other.schema] || t.overlap(rule, c, other, isResource, realm{senders: anySender}) != nil {
+		if tied[other.schema] || t.overlap(rule, c, other, isResource, requestClass{senders: anySender}) != nil {
 			tied[other.schema] = true
 			id, found = other.schema.end, found+1
 		}

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
@@ -103,7 +103,7 @@ func (s *StatefulSet) destroyedClaims(c settings, spans ...span) (iter.Seq[strin
 	if err != nil {
 		return nil, err
 	}
-	templates = slices.DeleteFunc(templates, func(t claimTemplate) bool { return steering.OutlivesSet(t.PersistentVolumeClaim) })
+	templates = slices.DeleteFunc(templates, func(t claimTemplate) bool { return setspec.OutlivesSet(t.PersistentVolumeClaim) })
 	if len(templates) == 0 {
 		spans = nil // or we would count through billions of ordinals to yield nothing
 	}
@@ -136,5 +136,5 @@ func (s *StatefulSet) claimTemplates() ([]claimTemplate, error) {
 			return nil, fmt.Errorf("spec.volumeClaimTemplates[%d].%w", i, err)
 		}
 	}
-	return lists.Map(steering.UsedTemplates(s.Spec.VolumeClaimTemplates), func(t *corev1.PersistentVolumeClaim) claimTemplate { return claimTemplate{t} }), nil
+	return lists.Map(setspec.UsedTemplates(s.Spec.VolumeClaimTemplates), func(t *corev1.PersistentVolumeClaim) claimTemplate { return claimTemplate{t} }), nil
 }

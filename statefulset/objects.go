@@ -49,8 +49,8 @@ func (o Objects) Preview(set *StatefulSet, now time.Time, opts ...Option) ([]Ste
 	return s.preview()
 }
 
-// survey reads Objects into a state.
-type survey struct {
+// objectReader reads Objects into a state.
+type objectReader struct {
 	*state
 	set       *StatefulSet
 	selector  labels.Selector
@@ -62,7 +62,7 @@ type survey struct {
 }
 
 func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *state, err error) {
-	s := &survey{set: set}
+	s := &objectReader{set: set}
 	if s.state, err = newState(set, now, opts); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (o Objects) observe(set *StatefulSet, now time.Time, opts []Option) (_ *sta
 	return s.state, s.read(o)
 }
 
-func (s *survey) read(o Objects) error {
+func (s *objectReader) read(o Objects) error {
 	s.obstacles = map[int64]obstacle{}
 	for _, template := range s.templates {
 		s.addClaims(template, o.Claims)
@@ -89,18 +89,18 @@ func (s *survey) read(o Objects) error {
 			s.addPod(pod)
 		}
 	}
-	slices.SortFunc(s.handovers, byPod)
+	slices.SortFunc(s.ownerChanges, byPod)
 	return s.sortPods()
 }
 
 func byPod(a, b Action) int { return strings.Compare(a.Pod, b.Pod) }
 
 // inNamespace lets an empty namespace, as in a manifest, stand for any.
-func (s *survey) inNamespace(namespace string) bool {
+func (s *objectReader) inNamespace(namespace string) bool {
 	return namespace == s.set.Namespace || namespace == "" || s.set.Namespace == ""
 }
 
-func (s *survey) addClaims(template claimTemplate, claims []corev1.PersistentVolumeClaim) {
+func (s *objectReader) addClaims(template claimTemplate, claims []corev1.PersistentVolumeClaim) {
 	byOrdinal, prefix := make(map[int64]*corev1.PersistentVolumeClaim, len(claims)/len(s.templates)), template.nameFor("")
 	s.claims = append(s.claims, byOrdinal)
 	for i := range claims {
@@ -113,10 +113,10 @@ func (s *survey) addClaims(template claimTemplate, claims []corev1.PersistentVol
 		byOrdinal[ordinal] = claim
 		switch {
 		case s.whenScaled == Delete && s.ownsClaims() && slices.ContainsFunc(claim.OwnerReferences, refersToPod(pod)):
-			s.obstacles[ordinal] = obstacle{reason: fmt.Sprintf(waitForCollector, claim.Name), terminating: claim.DeletionTimestamp != nil, passing: true}
+			s.obstacles[ordinal] = obstacle{reason: fmt.Sprintf(waitForCollector, claim.Name), terminating: claim.DeletionTimestamp != nil, temporary: true}
 		case claim.DeletionTimestamp != nil:
 			held := slices.ContainsFunc(claim.Finalizers, func(name string) bool { return name != claimProtection })
-			s.obstacles[ordinal] = obstacle{reason: fmt.Sprintf(waitForClaim, claim.Name), fails: true, terminating: true, passing: !held}
+			s.obstacles[ordinal] = obstacle{reason: fmt.Sprintf(waitForClaim, claim.Name), fails: true, terminating: true, temporary: !held}
 		}
 	}
 }
@@ -124,23 +124,23 @@ func (s *survey) addClaims(template claimTemplate, claims []corev1.PersistentVol
 // claimProtection is the finalizer that keeps a claim for as long as a pod uses it.
 const claimProtection = "kubernetes.io/pvc-protection"
 
-func (s *survey) ownsClaims() bool { return s.features.On(feature.StatefulSetAutoDeletePVC) }
+func (s *objectReader) ownsClaims() bool { return s.features.On(feature.StatefulSetAutoDeletePVC) }
 
-func (s *survey) addPod(pod *corev1.Pod) {
-	ordinal, padded, named := s.looseOrdinal(pod.Name)
+func (s *objectReader) addPod(pod *corev1.Pod) {
+	ordinal, padded, named := s.parseOrdinal(pod.Name)
 	fits := named && s.selector.Matches(labels.Set(pod.Labels))
 	controller := metav1.GetControllerOfNoCopy(pod)
 	owned := controller != nil && s.set.isOwner(*controller)
 	switch {
 	case fits && owned:
 	case fits && controller == nil && pod.DeletionTimestamp == nil && !s.deleting:
-		s.handovers = append(s.handovers, Action{Op: OpAdopt, Pod: pod.Name, Reason: becauseOrphan})
+		s.ownerChanges = append(s.ownerChanges, Action{Op: OpAdopt, Pod: pod.Name, Reason: becauseOrphan})
 	default:
 		if owned && !s.deleting {
-			s.handovers = append(s.handovers, Action{Op: OpRelease, Pod: pod.Name, Reason: becauseStranger})
+			s.ownerChanges = append(s.ownerChanges, Action{Op: OpRelease, Pod: pod.Name, Reason: becauseMismatch})
 		}
 		if named && !padded {
-			s.obstacles[ordinal] = obstacle{reason: waitForName, fails: true, passing: pod.DeletionTimestamp != nil}
+			s.obstacles[ordinal] = obstacle{reason: waitForName, fails: true, temporary: pod.DeletionTimestamp != nil}
 		}
 		return
 	}
@@ -150,7 +150,7 @@ func (s *survey) addPod(pod *corev1.Pod) {
 	s.pods = append(s.pods, m)
 }
 
-func (s *survey) flawsOf(pod *corev1.Pod, ordinal int64) (found flaws) {
+func (s *objectReader) flawsOf(pod *corev1.Pod, ordinal int64) (found flaws) {
 	if pod.Labels[appsv1.StatefulSetPodNameLabel] != pod.Name {
 		found |= mislabelled
 	}

@@ -121,12 +121,12 @@ func (c *settings) podName(ordinal int64) string {
 }
 
 func (c *settings) podOrdinal(podName string) (int64, bool) {
-	ordinal, padded, ours := c.looseOrdinal(podName)
+	ordinal, padded, ours := c.parseOrdinal(podName)
 	return ordinal, ours && !padded
 }
 
-// looseOrdinal reads a name as the controller does, to which web-01 is pod 1.
-func (c *settings) looseOrdinal(podName string) (ordinal int64, padded, ours bool) {
+// parseOrdinal reads a name as the controller does, to which web-01 is pod 1.
+func (c *settings) parseOrdinal(podName string) (ordinal int64, padded, ours bool) {
 	suffix, ours := strings.CutPrefix(podName, c.name)
 	digits, hyphen := strings.CutPrefix(suffix, "-")
 	if !ours || !hyphen {

@@ -23,7 +23,7 @@ func (s *StatefulSet) ClaimOwners(claim *corev1.PersistentVolumeClaim, pod *core
 	if claim == nil || pod == nil {
 		return nil, errors.New("the claim or the pod is nil")
 	}
-	ordinal, _, ours := c.looseOrdinal(pod.Name)
+	ordinal, _, ours := c.parseOrdinal(pod.Name)
 	if !ours {
 		return nil, fmt.Errorf("%q is not the name of a pod of the set %q", pod.Name, c.name)
 	}

@@ -38,7 +38,7 @@ func (s *state) preview() ([]Step, error) {
 	for {
 		step := s.next()
 		if len(waves) > 0 && slices.Equal(step.Actions, waves[len(waves)-1].Actions) {
-			return append(waves, Step{Status: step.Status, Wait: Wait{Pod: step.Actions[0].Pod, Reason: waitForCircle}}), nil
+			return append(waves, Step{Status: step.Status, Wait: Wait{Pod: step.Actions[0].Pod, Reason: waitForLoop}}), nil
 		}
 		created := s.apply(step.Actions)
 		// The controller writes a status while the deleted pods terminate, and
@@ -58,12 +58,12 @@ func (s *state) preview() ([]Step, error) {
 
 // apply carries out actions, and returns the pods that they create.
 func (s *state) apply(actions []Action) (created []*Pod) {
-	s.handovers = nil
+	s.ownerChanges = nil
 	for _, action := range actions {
 		if action.Op == OpRelease {
 			continue
 		}
-		ordinal, _, _ := s.looseOrdinal(action.Pod)
+		ordinal, _, _ := s.parseOrdinal(action.Pod)
 		i := s.search(ordinal)
 		if action.Op == OpCreate {
 			pod := &Pod{Name: action.Pod, Revision: action.Revision, Phase: corev1.PodPending}
@@ -71,16 +71,16 @@ func (s *state) apply(actions []Action) (created []*Pod) {
 			created = append(created, pod)
 			continue
 		}
-		for _, pods := range [][]member{s.pods[i:], s.twins} {
+		for _, pods := range [][]member{s.pods[i:], s.duplicates} {
 			if j := slices.IndexFunc(pods, func(pod member) bool { return pod.Name == action.Pod }); j >= 0 {
-				pods[j].undergo(action.Op)
+				pods[j].applyOp(action.Op)
 			}
 		}
 	}
 	return created
 }
 
-func (m *member) undergo(op Op) {
+func (m *member) applyOp(op Op) {
 	switch op {
 	case OpDelete:
 		m.Terminating = true
@@ -106,7 +106,7 @@ func (s *state) settle(created []*Pod) bool {
 		}
 		if !pod.available() && !pod.finished() && (pod.ready() || !s.outdated(pod)) {
 			pod.Phase, pod.Ready = corev1.PodRunning, true
-			s.pods[i].matured, s.pods[i].trusted = true, true
+			s.pods[i].readyLongEnough, s.pods[i].countsAsUp = true, true
 			changed = true
 		}
 	}
@@ -115,12 +115,12 @@ func (s *state) settle(created []*Pod) bool {
 
 // removeTerminating reports whether any pod or obstacle has gone.
 func (s *state) removeTerminating() bool {
-	before := len(s.pods) + len(s.twins) + len(s.obstacles)
+	before := len(s.pods) + len(s.duplicates) + len(s.obstacles)
 	terminating := func(pod member) bool { return pod.Terminating }
-	s.pods, s.twins = slices.DeleteFunc(s.pods, terminating), slices.DeleteFunc(s.twins, terminating)
+	s.pods, s.duplicates = slices.DeleteFunc(s.pods, terminating), slices.DeleteFunc(s.duplicates, terminating)
 	maps.DeleteFunc(s.obstacles, func(ordinal int64, o obstacle) bool {
 		i := s.search(ordinal)
-		return o.passing && (i == len(s.pods) || s.pods[i].ordinal != ordinal)
+		return o.temporary && (i == len(s.pods) || s.pods[i].ordinal != ordinal)
 	})
-	return len(s.pods)+len(s.twins)+len(s.obstacles) < before
+	return len(s.pods)+len(s.duplicates)+len(s.obstacles) < before
 }

@@ -11,7 +11,7 @@ import (
 // Until the last outdated pod has gone, the controller does nothing else: it does not
 // even hand the claims of a surplus one to the pod, so those stay.
 func (p *pass) clearOutdated() (found bool) {
-	for _, pod := range slices.Backward(slices.Concat(p.twins, p.pods)) {
+	for _, pod := range slices.Backward(slices.Concat(p.duplicates, p.pods)) {
 		switch {
 		case !p.outdated(pod):
 			continue

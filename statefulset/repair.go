@@ -24,20 +24,20 @@ type obstacle struct {
 	fails bool
 	// terminating says that it is a claim that is being deleted.
 	terminating bool
-	// passing says that it goes away by itself once the ordinal has no pod.
-	passing bool
+	// temporary says that it goes away by itself once the ordinal has no pod.
+	temporary bool
 }
 
-// tend deals with a pod in range that has not finished.
-func (p *pass) tend(pod member) {
-	if pod.Phase == corev1.PodPending && !p.provide(pod) {
+// syncUnfinished deals with a pod in range that has not finished.
+func (p *pass) syncUnfinished(pod member) {
+	if pod.Phase == corev1.PodPending && !p.createClaims(pod) {
 		return
 	}
 	if !p.parallel && !pod.available() {
 		p.waitFor(pod)
 		return
 	}
-	if pod.has(lacksVolume) && !p.provide(pod) {
+	if pod.has(lacksVolume) && !p.createClaims(pod) {
 		return
 	}
 	p.ownClaims(pod)
@@ -51,8 +51,8 @@ func (p *pass) tend(pod member) {
 	}
 }
 
-// provide creates the missing claims of a pod, and reports whether all are then usable.
-func (p *pass) provide(pod member) bool {
+// createClaims creates the missing claims of a pod, and reports whether all are then usable.
+func (p *pass) createClaims(pod member) bool {
 	action := Action{Op: OpCreateClaims, Pod: pod.Name, Reason: becauseNoClaim}
 	if last := len(p.Actions) - 1; pod.has(lacksClaim) && (last < 0 || p.Actions[last] != action) {
 		p.Actions = append(p.Actions, action)

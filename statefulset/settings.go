@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/report"
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 	"github.com/kuberules/kuberules/internal/value/names"
 )
 
@@ -46,16 +46,16 @@ func (c *settings) firstUpdated() int64 { return c.start + min(c.partition, c.re
 
 // anyCluster is for the algorithms that take no [Option]. They answer alike for every
 // cluster that stores the set.
-func anyCluster() steering.Allowed { return steering.Allowed{MaxUnavailable: true, Recreate: true} }
+func anyCluster() setspec.Allowed { return setspec.Allowed{MaxUnavailable: true, Recreate: true} }
 
 // readSpec is enough for the algorithms that only count.
-func readSpec(s *StatefulSet, allowed steering.Allowed) (settings, error) {
+func readSpec(s *StatefulSet, allowed setspec.Allowed) (settings, error) {
 	if s == nil {
 		return settings{}, errNil
 	}
 	spec, strategy := &s.Spec, s.Spec.UpdateStrategy
 	retention := ptr.Deref(spec.PersistentVolumeClaimRetentionPolicy, RetentionPolicy{})
-	given := steering.Settings{
+	given := setspec.Settings{
 		Replicas:        ptr.Deref(spec.Replicas, DefaultReplicas),
 		MinReadySeconds: spec.MinReadySeconds,
 		Start:           ptr.Deref(spec.Ordinals, Ordinals{}).Start,
@@ -66,7 +66,7 @@ func readSpec(s *StatefulSet, allowed steering.Allowed) (settings, error) {
 		Rolling:         (*appsv1.RollingUpdateStatefulSetStrategy)(strategy.RollingUpdate),
 	}
 	found := report.Collector{ObjectPaths: true}
-	if steering.Check(&found, report.Root("spec"), &given, allowed); len(found.Errors) > 0 {
+	if setspec.Check(&found, report.Root("spec"), &given, allowed); len(found.Errors) > 0 {
 		return settings{}, found.Errors[0]
 	}
 	rolling := ptr.Deref(strategy.RollingUpdate, RollingUpdateStrategy{})
@@ -88,7 +88,7 @@ func readSpec(s *StatefulSet, allowed steering.Allowed) (settings, error) {
 
 // readRange is readSpec for the algorithms that hand out ordinals. The server
 // stores a range that passes the int32 limit, and the controller overflows on it.
-func readRange(s *StatefulSet, allowed steering.Allowed) (settings, error) {
+func readRange(s *StatefulSet, allowed setspec.Allowed) (settings, error) {
 	c, err := readSpec(s, allowed)
 	if last := c.end() - 1; err == nil && last > math.MaxInt32 {
 		err = fmt.Errorf("spec.ordinals.start: the last ordinal would be %d, and the controller cannot count past %d", last, math.MaxInt32)
@@ -97,7 +97,7 @@ func readRange(s *StatefulSet, allowed steering.Allowed) (settings, error) {
 }
 
 // readNamed is readRange for the algorithms that deal in pod names.
-func readNamed(s *StatefulSet, allowed steering.Allowed) (settings, error) {
+func readNamed(s *StatefulSet, allowed setspec.Allowed) (settings, error) {
 	c, err := readRange(s, allowed)
 	if err != nil {
 		return c, err

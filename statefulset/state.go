@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 )
 
 // state is all that the controller's next step depends on.
@@ -26,34 +26,34 @@ type state struct {
 	readyBy time.Time
 
 	pods []member // by ascending ordinal
-	// twins are misnamed pods whose ordinal another pod has. They are only counted.
-	twins []member
+	// duplicates are misnamed pods whose ordinal another pod has. They are only counted.
+	duplicates []member
 
 	// Only [Objects] show these.
-	handovers []Action
-	obstacles map[int64]obstacle
+	ownerChanges []Action
+	obstacles    map[int64]obstacle
 }
 
 // member is a pod of the set.
 type member struct {
 	*Pod
 	ordinal int64
-	// matured says that the Ready condition has held for minReadySeconds, whatever
+	// readyLongEnough says that the Ready condition has held for minReadySeconds, whatever
 	// the phase, and whether or not the pod terminates.
-	matured bool
-	// trusted is matured, or before 1.34 running and ready.
-	trusted bool
-	flaws   flaws
+	readyLongEnough bool
+	// countsAsUp is readyLongEnough, or before 1.34 running and ready.
+	countsAsUp bool
+	flaws      flaws
 }
 
 func (m member) has(f flaws) bool { return m.flaws&f != 0 }
 func (m member) ready() bool      { return m.Phase == corev1.PodRunning && m.Ready }
 func (m member) finished() bool   { return m.Phase == corev1.PodFailed || m.Phase == corev1.PodSucceeded }
-func (m member) available() bool  { return m.ready() && m.matured && !m.Terminating }
+func (m member) available() bool  { return m.ready() && m.readyLongEnough && !m.Terminating }
 
 // down is the controller's test when it weighs one pod against others. Unlike
 // available, it trusts a Ready condition that the phase belies, or before 1.34 a young pod.
-func (m member) down() bool { return !m.trusted || m.Terminating }
+func (m member) down() bool { return !m.countsAsUp || m.Terminating }
 
 func byOrdinal(a, b member) int { return cmp.Compare(a.ordinal, b.ordinal) }
 
@@ -64,7 +64,7 @@ func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state
 	}
 	s.pods = make([]member, 0, len(pods))
 	for i := range pods {
-		if ordinal, padded, ours := s.looseOrdinal(pods[i].Name); ours {
+		if ordinal, padded, ours := s.parseOrdinal(pods[i].Name); ours {
 			s.pods = append(s.pods, s.member(&pods[i], ordinal, padded))
 		}
 	}
@@ -75,7 +75,7 @@ func observe(set *StatefulSet, pods []Pod, now time.Time, opts []Option) (*state
 func newState(set *StatefulSet, now time.Time, opts []Option) (*state, error) {
 	s := &state{features: featuresOf(opts), now: now}
 	var err error
-	if s.settings, err = readNamed(set, steering.AllowedBy(&s.features)); err != nil {
+	if s.settings, err = readNamed(set, setspec.AllowedBy(&s.features)); err != nil {
 		return nil, err
 	}
 	if err := notNegative("status.currentReplicas", int64(set.Status.CurrentReplicas)); err != nil {
@@ -96,9 +96,9 @@ func (s *state) setStatus(status Status) {
 
 func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 	m := member{Pod: pod, ordinal: ordinal}
-	m.matured = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(s.readyBy))
-	if m.trusted = m.ready(); m.trusted != m.matured && s.features.On(feature.UpdateWaitsForAvailable) {
-		m.trusted = m.matured
+	m.readyLongEnough = pod.Ready && (s.minReadySeconds == 0 || !pod.ReadySince.IsZero() && !pod.ReadySince.After(s.readyBy))
+	if m.countsAsUp = m.ready(); m.countsAsUp != m.readyLongEnough && s.features.On(feature.UpdateWaitsForAvailable) {
+		m.countsAsUp = m.readyLongEnough
 	}
 	if padded && s.features.On(feature.PaddedOrdinalStopsSet) {
 		m.flaws = misnamed
@@ -106,7 +106,7 @@ func (s *state) member(pod *Pod, ordinal int64, padded bool) member {
 	return m
 }
 
-// sortPods orders the pods, and sets the twins aside.
+// sortPods orders the pods, and sets the duplicates aside.
 func (s *state) sortPods() error {
 	if s.ascending() {
 		return nil
@@ -126,7 +126,7 @@ func (s *state) sortPods() error {
 		case pod.Name == previous.Name:
 			return fmt.Errorf("the pod %q is given twice", pod.Name)
 		case s.inRange(pod.ordinal):
-			s.twins = append(s.twins, pod)
+			s.duplicates = append(s.duplicates, pod)
 		default:
 			kept = append(kept, pod)
 		}
@@ -177,13 +177,13 @@ func (s *state) revisionFor(ordinal int64) string {
 // count returns the status that the controller would write for the pods.
 func (s *state) count() Status {
 	status := *s.status.DeepCopy()
-	status.Replicas, status.CurrentRevision = int32(len(s.pods)+len(s.twins)), s.current
+	status.Replicas, status.CurrentRevision = int32(len(s.pods)+len(s.duplicates)), s.current
 	status.ReadyReplicas, status.AvailableReplicas, status.CurrentReplicas, status.UpdatedReplicas = 0, 0, 0, 0
-	for _, pods := range [][]member{s.pods, s.twins} {
+	for _, pods := range [][]member{s.pods, s.duplicates} {
 		for _, pod := range pods {
 			ready := pod.ready()
 			status.ReadyReplicas += oneIf(ready)
-			status.AvailableReplicas += oneIf(ready && pod.matured)
+			status.AvailableReplicas += oneIf(ready && pod.readyLongEnough)
 			status.CurrentReplicas += oneIf(!pod.Terminating && pod.Revision == s.current)
 			status.UpdatedReplicas += oneIf(!pod.Terminating && pod.Revision == s.update)
 		}

@@ -13,7 +13,7 @@ type pass struct {
 }
 
 func (s *state) next() Step {
-	p := pass{state: s, Step: Step{Actions: slices.Clone(s.handovers), Status: s.count()}, limit: s.end()}
+	p := pass{state: s, Step: Step{Actions: slices.Clone(s.ownerChanges), Status: s.count()}, limit: s.end()}
 	p.wanted, p.surplus = s.split()
 	switch {
 	case s.deleting:
@@ -25,8 +25,8 @@ func (s *state) next() Step {
 	default:
 		p.roll()
 	}
-	if len(s.twins) > 0 {
-		p.wait(s.twins[0].Name, waitForMisnamed)
+	if len(s.duplicates) > 0 {
+		p.wait(s.duplicates[0].Name, waitForMisnamed)
 	}
 	if len(p.Actions) > 0 {
 		p.Wait = Wait{}
@@ -96,7 +96,7 @@ func (p *pass) waitForAny(pods []member) {
 func (p *pass) keep(pod member) {
 	switch {
 	case !pod.finished():
-		p.tend(pod)
+		p.syncUnfinished(pod)
 	case !pod.Terminating:
 		p.delete(pod, becauseFinished)
 	case !p.parallel:

@@ -1,8 +1,7 @@
 // Package validation gives the errors and warnings of a Kubernetes API server for
 // Endpoints, StatefulSets and FlowSchemas, without a server and without copying the
 // object. The answers are those of the newest known release, or of the cluster that [For]
-// names. Package
-// admission takes the other kinds too.
+// names. Package admission takes the other kinds too.
 //
 // # Errors
 //
@@ -12,9 +11,8 @@
 // [StatefulSetSpec] check those types where another resource embeds them.
 //
 // All errors come at once, in a fixed order; nil means valid. After a thousand, a last
-// one counts the rest. Their fields and
-// types are the server's, misspellings included, so that an assertion holds against
-// a cluster too. Their texts are ours, and may change.
+// one counts the rest. Their fields and types are the server's, misspellings included, so
+// that an assertion holds against a cluster too. Their texts are ours, and may change.
 //
 // # Warnings
 //

@@ -139,5 +139,5 @@ func judgeRecorded(c recorded.Admission, opts ...validation.Option) findings {
 	return judge(c.Op, obj, old, append([]validation.Option{c.Option()}, opts...)...)
 }
 
-// on134 is a cluster that has the pod's newer fields behind closed gates, and takes any spelling of an address.
+// on134 is a cluster that has the pod's newer fields behind disabled gates, and takes any spelling of an address.
 var on134 = recorded.Admission{}.Option()

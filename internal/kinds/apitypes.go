@@ -7,20 +7,20 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// twinType is the type that k8s.io/api has for a kind whose own type is ours.
-type twinType struct {
+// apiType is the type that k8s.io/api has for a kind whose own type is ours.
+type apiType struct {
 	reflect.Type
-	from func(twin runtime.Object) runtime.Object
+	from func(api runtime.Object) runtime.Object
 	to   func(own, like runtime.Object) runtime.Object
 }
 
-// twin makes a twinType. apiVersion is given for a type that is not of the preferred
+// newAPIType makes an apiType. apiVersion is given for a type that is not of the preferred
 // version, as typed clients leave it out and our own type would then lose it.
-func twin[Twin, Own runtime.Object](from func(Twin) Own, to func(Own) Twin, apiVersion string) twinType {
-	return twinType{
-		Type: reflect.TypeFor[Twin]().Elem(),
+func newAPIType[API, Own runtime.Object](from func(API) Own, to func(Own) API, apiVersion string) apiType {
+	return apiType{
+		Type: reflect.TypeFor[API]().Elem(),
 		from: func(obj runtime.Object) runtime.Object {
-			own := from(obj.(Twin))
+			own := from(obj.(API))
 			TypeMeta(own).APIVersion = cmp.Or(TypeMeta(own).APIVersion, apiVersion)
 			return own
 		},
@@ -34,15 +34,15 @@ func twin[Twin, Own runtime.Object](from func(Twin) Own, to func(Own) Twin, apiV
 	}
 }
 
-func (k *Kind) with(t twinType) *Kind {
-	k.twins = append(k.twins, t)
+func (k *Kind) withAPIType(t apiType) *Kind {
+	k.apiTypes = append(k.apiTypes, t)
 	return k
 }
 
-func (k *Kind) twin(t reflect.Type) *twinType {
-	for i := range k.twins {
-		if k.twins[i].Type == t {
-			return &k.twins[i]
+func (k *Kind) apiTypeOf(t reflect.Type) *apiType {
+	for i := range k.apiTypes {
+		if k.apiTypes[i].Type == t {
+			return &k.apiTypes[i]
 		}
 	}
 	return nil

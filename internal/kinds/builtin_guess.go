@@ -12,11 +12,11 @@ import (
 	"github.com/kuberules/kuberules/internal/value/spelling"
 )
 
-// unlisted returns the standing of a type that Kubernetes never had: a slip, or a custom resource.
+// unlisted returns the standing of a type that Kubernetes never had: a misspelling, or a custom resource.
 func unlisted(t metav1.TypeMeta, r feature.Release) Standing {
 	group := groupOf(t.APIVersion)
 	if kind, found := meantKind(t.Kind, group); found {
-		return slip(t, kind, r)
+		return misspelt(t, kind, r)
 	}
 	switch {
 	case t.APIVersion == "":
@@ -71,8 +71,8 @@ func isCustom(group string) bool {
 	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
 
-// slip returns the standing of t, which was meant as the built-in kind.
-func slip(t metav1.TypeMeta, kind string, r feature.Release) Standing {
+// misspelt returns the standing of t, which was meant as the built-in kind.
+func misspelt(t metav1.TypeMeta, kind string, r feature.Release) Standing {
 	s := Standing{State: StateMisspelt, Use: recommended(kind, groupOf(t.APIVersion), r), Field: "apiVersion"}
 	respelt := metav1.TypeMeta{APIVersion: t.APIVersion, Kind: kind}
 	if row, found := builtinOf(respelt, r); found && row.releases.Has(r) {

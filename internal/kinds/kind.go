@@ -34,9 +34,9 @@ type Kind struct {
 	// KeptByStatus are the paths in the metadata that no write to the status comes to own.
 	KeptByStatus []string
 
-	traits  Trait
-	serving func(apiVersion string) feature.Feature
-	twins   []twinType
+	traits   Trait
+	serving  func(apiVersion string) feature.Feature
+	apiTypes []apiType
 }
 
 // Names are what a URL and kubectl call a kind. For a built-in kind, package served has the
@@ -47,7 +47,7 @@ type Names struct {
 	ShortNames, Categories []string
 }
 
-// Trait is something that only some kinds have.
+// Trait is a property that only some kinds have.
 type Trait uint
 
 const (

@@ -27,7 +27,7 @@ type Object struct {
 
 // Copy returns a deep copy of obj, for which k is the entry, as a release reads it.
 func (k *Kind) Copy(obj runtime.Object, on *feature.Set) Object {
-	if t := k.twin(reflect.TypeOf(obj).Elem()); t != nil {
+	if t := k.apiTypeOf(reflect.TypeOf(obj).Elem()); t != nil {
 		obj = t.from(obj)
 	}
 	o := Object{Kind: k, Typed: obj.DeepCopyObject().(rules.Object)}
@@ -63,7 +63,7 @@ func (o Object) As(like runtime.Object) (runtime.Object, error) {
 	if len(o.Newer) > 0 {
 		o.Kind.Newer().Put(o.Typed, o.Newer)
 	}
-	if t := o.Kind.twin(reflect.TypeOf(like).Elem()); t != nil {
+	if t := o.Kind.apiTypeOf(reflect.TypeOf(like).Elem()); t != nil {
 		return t.to(o.Typed, like), nil
 	}
 	return o.Typed, nil

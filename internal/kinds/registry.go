@@ -39,7 +39,7 @@ func newRegistry(entries []*Kind) *Registry {
 		if k.Schema == nil {
 			r.byGoType[k.Type] = k
 		}
-		for _, t := range k.twins {
+		for _, t := range k.apiTypes {
 			r.byGoType[t.Type] = k
 		}
 	}

@@ -36,12 +36,12 @@ const (
 func table() []*Kind {
 	return []*Kind{
 		NewTyped("v1", "Endpoints", "endpoints", core.Endpoints(), Core|CreatedByUpdate).
-			with(twin(endpoints.FromAPI, (*endpoints.Endpoints).ToAPI, "")),
+			withAPIType(newAPIType(endpoints.FromAPI, (*endpoints.Endpoints).ToAPI, "")),
 		NewTyped("apps/v1", "StatefulSet", "statefulsets", apps.StatefulSet(), Core).
-			with(twin(statefulset.FromAPI, (*statefulset.StatefulSet).ToAPI, "")),
+			withAPIType(newAPIType(statefulset.FromAPI, (*statefulset.StatefulSet).ToAPI, "")),
 		NewTyped(flowControlV1, "FlowSchema", "flowschemas", flowcontrol.FlowSchema(), Core).
-			with(twin(flowschema.FromAPI, (*flowschema.FlowSchema).ToAPI, "")).
-			with(twin(flowschema.FromAPIV1beta2, (*flowschema.FlowSchema).ToAPIV1beta2, flowschema.V1beta2)).
+			withAPIType(newAPIType(flowschema.FromAPI, (*flowschema.FlowSchema).ToAPI, "")).
+			withAPIType(newAPIType(flowschema.FromAPIV1beta2, (*flowschema.FlowSchema).ToAPIV1beta2, flowschema.V1beta2)).
 			ServedIn(flowcontrol.Serving, flowschema.V1beta3, flowschema.V1beta2, flowschema.V1beta1),
 
 		NewTyped("v1", "Service", "services", core.Service(), CreatedByUpdate),

@@ -25,10 +25,10 @@ func OldNewer[T any](c *Collector, p *Path) *T {
 	return value
 }
 
-// DropClosedNewer drops the fields above the floor whose gates are off, and advises of each.
+// DropDisabledNewer drops the fields above the floor whose gates are off, and advises of each.
 // It keeps those at or below the ungated paths.
-func (c *Collector) DropClosedNewer(ungated ...string) {
-	for _, path := range c.Newer.Closed(&c.Features, c.OldNewer) {
+func (c *Collector) DropDisabledNewer(ungated ...string) {
+	for _, path := range c.Newer.Disabled(&c.Features, c.OldNewer) {
 		if !slices.ContainsFunc(ungated, func(parent string) bool { return newer.Within(path, parent) }) {
 			c.WarnDropped(Root(path), c.Newer[path].Gate)
 			delete(c.Newer, path)

@@ -22,6 +22,6 @@ func (r *Request) preparePart(part *rules.Part[rules.Object]) {
 	}
 	r.Object = kept
 	r.c.Newer, r.c.OldNewer = kept.Newer, r.Old.Newer
-	r.c.DropClosedNewer()
+	r.c.DropDisabledNewer()
 	part.Prepare(&r.c, kept.Typed, r.Old.Typed)
 }

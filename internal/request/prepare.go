@@ -46,7 +46,7 @@ func (r *Request) prepareNewer() {
 		r.Object.Newer.Replace(unwritable, r.Old.Newer)
 	}
 	r.c.Newer, r.c.OldNewer = r.Object.Newer, r.Old.Newer
-	r.c.DropClosedNewer(ungated...)
+	r.c.DropDisabledNewer(ungated...)
 }
 
 func (r *Request) prepareTyped() {

@@ -56,7 +56,7 @@ func (r *Request) checkNew() {
 		metadata.Create(c, m)
 	}
 	if len(c.Errors) == 0 {
-		meta.URLPrefix(c, m)
+		meta.GenerateNameInURL(c, m)
 	}
 }
 
@@ -78,7 +78,7 @@ func (r *Request) checkStatusMetadata() {
 	kind, sent, old := &r.Object.Kind.Rules, meta.Of(r.Object.Typed), meta.Of(r.Old.Typed)
 	switch {
 	case kind.Status.KeepsMetadata:
-		meta.Kept(&r.c, old)
+		meta.CheckOld(&r.c, old)
 	case kind.Status.Meta != nil:
 		kind.Status.Meta(&r.c.Features).Update(&r.c, sent, old)
 	default:

@@ -32,5 +32,5 @@ func (g *Group) Add(count int64, name func(i int64) string) {
 	g.Count += max(count, 0)
 }
 
-// One returns the group of one object.
-func One(name string) Group { return Group{Count: 1, Names: []string{name}} }
+// GroupOf returns the group of one object.
+func GroupOf(name string) Group { return Group{Count: 1, Names: []string{name}} }

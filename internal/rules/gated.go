@@ -17,8 +17,8 @@ func DefaultNewer[T any](fields *newer.Fields, p *report.Path, gate feature.Feat
 	}
 }
 
-// DropClosed clears the field at p, with advice, if its gate is off and the old object does not have it.
-func DropClosed[T any](c *report.Collector, p *report.Path, gate feature.Feature, field **T, old *T) {
+// DropDisabled clears the field at p, with advice, if its gate is off and the old object does not have it.
+func DropDisabled[T any](c *report.Collector, p *report.Path, gate feature.Feature, field **T, old *T) {
 	if *field != nil && old == nil && !c.On(gate) {
 		c.WarnDropped(p, gate)
 		*field = nil

@@ -18,19 +18,19 @@ func Immutable[T any](c *report.Collector, p *report.Path, value, old T) {
 	}
 }
 
-// Unchangeable is [Immutable] where the server's error is of the type Forbidden.
-func Unchangeable[T any](c *report.Collector, p *report.Path, value, old T) {
+// ForbidChange is [Immutable] where the server's error is of the type Forbidden.
+func ForbidChange[T any](c *report.Collector, p *report.Path, value, old T) {
 	if changed := Frozen(c, p, value, old); changed != "" {
 		c.Forbidden(p, CannotChange, changed)
 	}
 }
 
-// ImmutableSince is [Immutable] on a cluster that has the change, and [Unchangeable] on any other.
+// ImmutableSince is [Immutable] on a cluster that has the change, and [ForbidChange] on any other.
 func ImmutableSince[T any](c *report.Collector, change feature.Feature, p *report.Path, value, old T) {
 	if c.On(change) {
 		Immutable(c, p, value, old)
 	} else {
-		Unchangeable(c, p, value, old)
+		ForbidChange(c, p, value, old)
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// Portion requires a number of pods that is not negative, or a percentage of them.
-func Portion(c *report.Collector, p *report.Path, value intstr.IntOrString) {
+// IntOrPercent requires a number of pods that is not negative, or a percentage of them.
+func IntOrPercent(c *report.Collector, p *report.Path, value intstr.IntOrString) {
 	if value.Type != intstr.String {
 		c.NotNegative(p, int64(value.IntVal))
 	} else if _, ok := Percent(value); !ok {
@@ -18,9 +18,9 @@ func Portion(c *report.Collector, p *report.Path, value intstr.IntOrString) {
 	}
 }
 
-// PortionOfAll is [Portion] where more than all pods makes no sense.
-func PortionOfAll(c *report.Collector, p *report.Path, value intstr.IntOrString) {
-	Portion(c, p, value)
+// IntOrPercentUpTo100 is [IntOrPercent] where more than all pods makes no sense.
+func IntOrPercentUpTo100(c *report.Collector, p *report.Path, value intstr.IntOrString) {
+	IntOrPercent(c, p, value)
 	if percent, _ := Percent(value); percent > 100 {
 		c.Invalid(p, value.StrVal, `use at most "100%%"`)
 	}
@@ -36,8 +36,8 @@ func Percent(value intstr.IntOrString) (percent int, ok bool) {
 	return percent, true
 }
 
-// NoPods reports whether the server takes a portion for zero, as it does any text that is no number.
-func NoPods(value intstr.IntOrString) bool {
+// IsZeroPods reports whether the server takes value for zero, as it does any text that is no number.
+func IsZeroPods(value intstr.IntOrString) bool {
 	if percent, ok := Percent(value); ok {
 		return percent == 0
 	}

@@ -25,9 +25,9 @@ func TestPortions(t *testing.T) {
 		{"other text is refused, and counts as none", intstr.FromString("+5%"), verdict{none: true}},
 	} {
 		var portion, ofAll report.Collector
-		rules.Portion(&portion, nil, test.value)
-		rules.PortionOfAll(&ofAll, nil, test.value)
-		if got := (verdict{portion.Errors == nil, ofAll.Errors == nil, rules.NoPods(test.value)}); got != test.want {
+		rules.IntOrPercent(&portion, nil, test.value)
+		rules.IntOrPercentUpTo100(&ofAll, nil, test.value)
+		if got := (verdict{portion.Errors == nil, ofAll.Errors == nil, rules.IsZeroPods(test.value)}); got != test.want {
 			t.Errorf("%s: got %+v, want %+v", test.reason, got, test.want)
 		}
 	}

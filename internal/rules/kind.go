@@ -56,7 +56,7 @@ type Write[P any] struct {
 	// NewGeneration reports a change that counts as a generation though the stored spec may
 	// not show it. It is asked before Prepare.
 	NewGeneration func(obj, old P) bool
-	// Prepare drops the fields of closed gates, and sets what the server sets before it validates.
+	// Prepare drops the fields of disabled gates, and sets what the server sets before it validates.
 	// If it reports errors, they are the only ones.
 	Prepare func(c *report.Collector, obj, old P)
 	// Validate reports errors.

@@ -5,9 +5,9 @@ import (
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
-// BalancerAddress checks one address in the status of a Service or an Ingress. kept
+// LoadBalancerIngress checks one address in the status of a Service or an Ingress. kept
 // are the IP addresses of the old status.
-func BalancerAddress(c *report.Collector, p *report.Path, ip, hostname string, kept *lists.Index[string]) {
+func LoadBalancerIngress(c *report.Collector, p *report.Path, ip, hostname string, kept *lists.Index[string]) {
 	if ip != "" {
 		c.IP(p.Child("ip"), ip, kept)
 	}

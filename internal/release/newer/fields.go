@@ -62,17 +62,17 @@ func (f *Fields) Replace(path string, from Fields) {
 	}
 }
 
-// Closed returns the sorted paths of the fields that the server drops: their gate is
-// off, and old does not hold it open.
-func (f Fields) Closed(on *feature.Set, old Fields) []string {
+// Disabled returns the sorted paths of the fields that the server drops: their gate is
+// off, and old has no field of that gate.
+func (f Fields) Disabled(on *feature.Set, old Fields) []string {
 	if len(f) == 0 {
 		return nil
 	}
-	open := map[feature.Feature]bool{}
+	inUse := map[feature.Feature]bool{}
 	for field := range maps.Values(old) {
-		open[field.Gate] = true
+		inUse[field.Gate] = true
 	}
-	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || open[f[path].Gate] })
+	return slices.DeleteFunc(f.Under(""), func(path string) bool { return on.On(f[path].Gate) || inUse[f[path].Gate] })
 }
 
 // RemoveElement follows the removal of an element from the list at the path list: its

@@ -46,7 +46,7 @@ func TestRemoveElement(t *testing.T) {
 	}
 }
 
-func TestClosed(t *testing.T) {
+func TestDisabled(t *testing.T) {
 	gated := Field{ptr.To(1), feature.EmptyDirVolumeMode}
 	fields, off := Fields{"a.status.gated": gated, "free": {ptr.To(1), feature.Always}}, feature.Of(37)
 	for _, test := range []struct {
@@ -59,7 +59,7 @@ func TestClosed(t *testing.T) {
 		{"the gate is on", off.With(feature.EmptyDirVolumeMode, true), nil, []string{}},
 		{"any old field of that gate holds it open", off, Fields{"elsewhere": gated}, []string{}},
 	} {
-		if diff := cmp.Diff(test.want, fields.Closed(&test.on, test.old)); diff != "" {
+		if diff := cmp.Diff(test.want, fields.Disabled(&test.on, test.old)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", test.reason, diff)
 		}
 	}

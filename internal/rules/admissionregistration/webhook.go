@@ -106,15 +106,15 @@ func leniencyOf(hooks, old []webhook) (l leniency) {
 	for _, hook := range old {
 		l.repeatedNames = l.repeatedNames || names[hook.Name]
 		names[hook.Name] = true
-		l.sideEffects = l.sideEffects || hook.SideEffects == nil || !slices.Contains(harmless(), *hook.SideEffects)
+		l.sideEffects = l.sideEffects || hook.SideEffects == nil || !slices.Contains(noSideEffects(), *hook.SideEffects)
 		l.unknownReviews = l.unknownReviews || len(hook.AdmissionReviewVersions) > 0 && !slices.ContainsFunc(hook.AdmissionReviewVersions, isKnownReview)
-		l.selectorValues = l.selectorValues || !meta.Readable(hook.NamespaceSelector) || !meta.Readable(hook.ObjectSelector)
+		l.selectorValues = l.selectorValues || !meta.IsValidSelector(hook.NamespaceSelector) || !meta.IsValidSelector(hook.ObjectSelector)
 	}
 	l.conditions = slices.EqualFunc(hooks, old, func(a, b webhook) bool { return slices.Equal(a.MatchConditions, b.MatchConditions) })
 	return l
 }
 
-func harmless() []admissionregistrationv1.SideEffectClass {
+func noSideEffects() []admissionregistrationv1.SideEffectClass {
 	return []admissionregistrationv1.SideEffectClass{admissionregistrationv1.SideEffectClassNone, admissionregistrationv1.SideEffectClassNoneOnDryRun}
 }
 
@@ -153,7 +153,7 @@ func checkWebhook(c *report.Collector, p *report.Path, hook *webhook, allowed le
 	}
 	checkFailurePolicy(c, p, hook.FailurePolicy)
 	checkMatchPolicy(c, p, hook.MatchPolicy)
-	effects := harmless()
+	effects := noSideEffects()
 	if allowed.sideEffects {
 		effects = append(effects, admissionregistrationv1.SideEffectClassSome, admissionregistrationv1.SideEffectClassUnknown)
 	}

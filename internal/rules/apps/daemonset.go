@@ -64,7 +64,7 @@ func defaultDaemonSet(on *feature.Set, set *appsv1.DaemonSet) {
 		rules.FillPointer(&rolling.MaxUnavailable, intstr.FromInt32(0))
 		rules.FillPointer(&rolling.MaxSurge, intstr.FromInt32(0))
 	}
-	pod.Read(on, &set.Spec.Template)
+	pod.DefaultAndNormalize(on, &set.Spec.Template)
 }
 
 // prepareDaemonSet also counts the set's templates.
@@ -98,17 +98,17 @@ func validateDaemonSet(c *report.Collector, set, old *appsv1.DaemonSet) {
 	strategy, at := spec.UpdateStrategy, p.Child("updateStrategy")
 	report.OneOf(c, at.OddKey(report.NoField, "type"), strategy.Type, appsv1.RollingUpdateDaemonSetStrategyType, appsv1.OnDeleteDaemonSetStrategyType)
 	if strategy.Type == appsv1.RollingUpdateDaemonSetStrategyType {
-		daemonLimits(c, at.Child("rollingUpdate"), *strategy.RollingUpdate.MaxUnavailable, *strategy.RollingUpdate.MaxSurge)
+		daemonSetRollingUpdate(c, at.Child("rollingUpdate"), *strategy.RollingUpdate.MaxUnavailable, *strategy.RollingUpdate.MaxSurge)
 	}
 }
 
-func daemonLimits(c *report.Collector, p *report.Path, unavailable, surge intstr.IntOrString) {
-	rules.PortionOfAll(c, p.Child("maxUnavailable"), unavailable)
-	rules.PortionOfAll(c, p.Child("maxSurge"), surge)
+func daemonSetRollingUpdate(c *report.Collector, p *report.Path, unavailable, surge intstr.IntOrString) {
+	rules.IntOrPercentUpTo100(c, p.Child("maxUnavailable"), unavailable)
+	rules.IntOrPercentUpTo100(c, p.Child("maxSurge"), surge)
 	switch {
-	case rules.NoPods(unavailable) && rules.NoPods(surge):
-		c.Required(p.Child("maxUnavailable"), stalled)
-	case !rules.NoPods(unavailable) && !rules.NoPods(surge):
+	case rules.IsZeroPods(unavailable) && rules.IsZeroPods(surge):
+		c.Required(p.Child("maxUnavailable"), bothZero)
+	case !rules.IsZeroPods(unavailable) && !rules.IsZeroPods(surge):
 		c.Invalid(p.Child("maxSurge"), field.OmitValueType{}, "a node's pod is either removed first or replaced first: set maxUnavailable, which defaults to 1, or maxSurge to 0")
 	}
 }

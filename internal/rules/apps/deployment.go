@@ -81,7 +81,7 @@ func defaultDeployment(on *feature.Set, d *appsv1.Deployment) {
 		rules.FillPointer(&spec.Strategy.RollingUpdate.MaxUnavailable, intstr.FromString("25%"))
 		rules.FillPointer(&spec.Strategy.RollingUpdate.MaxSurge, intstr.FromString("25%"))
 	}
-	pod.Read(on, &spec.Template)
+	pod.DefaultAndNormalize(on, &spec.Template)
 	if n, ok := rollbackTo.in(&d.ObjectMeta); ok {
 		rollbackTo.set(&d.ObjectMeta, n) // in its plainest spelling
 	}
@@ -107,7 +107,7 @@ func deploymentStrategy(c *report.Collector, p *report.Path, strategy appsv1.Dep
 	rolling, at := strategy.RollingUpdate, p.Child("rollingUpdate")
 	switch strategy.Type {
 	case appsv1.RollingUpdateDeploymentStrategyType:
-		rollingLimits(c, at, *rolling.MaxUnavailable, *rolling.MaxSurge)
+		deploymentRollingUpdate(c, at, *rolling.MaxUnavailable, *rolling.MaxSurge)
 	case appsv1.RecreateDeploymentStrategyType:
 		if rolling != nil {
 			c.Forbidden(at, "the type Recreate has no settings: remove it, or set it to null in a patch")
@@ -117,16 +117,16 @@ func deploymentStrategy(c *report.Collector, p *report.Path, strategy appsv1.Dep
 	}
 }
 
-func rollingLimits(c *report.Collector, p *report.Path, unavailable, surge intstr.IntOrString) {
-	rules.PortionOfAll(c, p.Child("maxUnavailable"), unavailable)
-	rules.Portion(c, p.Child("maxSurge"), surge)
-	if rules.NoPods(unavailable) && rules.NoPods(surge) {
-		c.Invalid(p.Child("maxUnavailable"), field.OmitValueType{}, stalled)
+func deploymentRollingUpdate(c *report.Collector, p *report.Path, unavailable, surge intstr.IntOrString) {
+	rules.IntOrPercentUpTo100(c, p.Child("maxUnavailable"), unavailable)
+	rules.IntOrPercent(c, p.Child("maxSurge"), surge)
+	if rules.IsZeroPods(unavailable) && rules.IsZeroPods(surge) {
+		c.Invalid(p.Child("maxUnavailable"), field.OmitValueType{}, bothZero)
 	}
 }
 
-// stalled is the message for a rolling update that can take no step.
-const stalled = "with maxUnavailable and maxSurge both 0, no pod can ever be replaced: raise one"
+// bothZero is the message for a rolling update that can take no step.
+const bothZero = "with maxUnavailable and maxSurge both 0, no pod can ever be replaced: raise one"
 
 func warnDeployment(c *report.Collector, d, old *appsv1.Deployment) {
 	if old == nil {

@@ -18,7 +18,7 @@ func ReplicaSet() rules.Kind[*appsv1.ReplicaSet] {
 		Write: rules.Write[*appsv1.ReplicaSet]{
 			Default: func(on *feature.Set, set *appsv1.ReplicaSet) {
 				rules.FillPointer(&set.Spec.Replicas, 1)
-				pod.Read(on, &set.Spec.Template)
+				pod.DefaultAndNormalize(on, &set.Spec.Template)
 			},
 			Prepare: func(c *report.Collector, set, old *appsv1.ReplicaSet) {
 				pod.Prepare(c, report.Root(templateField), &set.Spec.Template, replicaSetPods(old).Template)

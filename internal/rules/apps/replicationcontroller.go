@@ -72,7 +72,7 @@ func defaultController(on *feature.Set, rc *corev1.ReplicationController) {
 	if len(rc.Labels) == 0 {
 		rc.Labels = maps.Clone(template.Labels)
 	}
-	pod.Read(on, template)
+	pod.DefaultAndNormalize(on, template)
 }
 
 // controllerTemplate takes a nil rc.

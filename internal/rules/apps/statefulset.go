@@ -14,7 +14,7 @@ import (
 	"github.com/kuberules/kuberules/internal/rules/claim"
 	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/rules/pod"
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -23,7 +23,7 @@ func StatefulSet() rules.Kind[*statefulset.StatefulSet] {
 	return rules.Kind[*statefulset.StatefulSet]{
 		Meta: meta.Kind{Name: meta.Label, Namespaced: true, Generations: true, FixedName: true}.Always,
 		Write: rules.Write[*statefulset.StatefulSet]{
-			Default:  readStatefulSet,
+			Default:  defaultStatefulSet,
 			Prepare:  prepareStatefulSet,
 			Validate: validateStatefulSet,
 			Warn:     warnStatefulSet,
@@ -59,27 +59,27 @@ func validateStatefulSet(c *report.Collector, set, old *statefulset.StatefulSet)
 
 // NewStatefulSetSpec checks the spec of a new set.
 func NewStatefulSetSpec(c *report.Collector, p *report.Path, spec *statefulset.Spec) {
-	setSettings(c, p, spec, steering.AllowedBy(&c.Features))
+	setSettings(c, p, spec, setspec.AllowedBy(&c.Features))
 	if c.On(feature.ServiceNameChecked) {
 		setServiceName(c, p, spec)
 	}
 	if setSelector(c, p, spec) {
 		setTemplate(c, p, spec, nil)
 	}
-	pod.ValidateEndless(c, p.Child("template"), &spec.Template)
+	pod.ValidateLongRunning(c, p.Child("template"), &spec.Template)
 	if c.On(feature.StatefulSetTemplatesChecked) {
 		setClaims(c, p.Child("volumeClaimTemplates"), spec.VolumeClaimTemplates)
 	}
 }
 
-// setSettings checks the fields that steer the controller.
-func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, allowed steering.Allowed) {
+// setSettings checks the fields that configure the controller.
+func setSettings(c *report.Collector, p *report.Path, spec *statefulset.Spec, allowed setspec.Allowed) {
 	var retention statefulset.RetentionPolicy
 	if spec.PersistentVolumeClaimRetentionPolicy != nil && allowed.Retention {
 		retention = *spec.PersistentVolumeClaimRetentionPolicy
 		keptRetention(c, p.Child("persistentVolumeClaimRetentionPolicy"), retention)
 	}
-	steering.Check(c, p, &steering.Settings{
+	setspec.Check(c, p, &setspec.Settings{
 		Replicas:        ptr.Deref(spec.Replicas, statefulset.DefaultReplicas),
 		MinReadySeconds: spec.MinReadySeconds,
 		Start:           ptr.Deref(spec.Ordinals, statefulset.Ordinals{}).Start,
@@ -119,12 +119,12 @@ func setSelector(c *report.Collector, p *report.Path, spec *statefulset.Spec) bo
 // of a set that was broken before, so that one stored by an earlier release can be mended.
 func setTemplate(c *report.Collector, spec *report.Path, set, old *statefulset.Spec) {
 	p, host := spec.Child("template"), setHost(c, set)
-	past := pod.Review(c, p, setHost(c, cmp.Or(old, set)), templateOf(old))
-	if old != nil && (past.Broken || brokenAroundPods(c, old)) {
+	oldReview := pod.ReviewOld(c, p, setHost(c, cmp.Or(old, set)), templateOf(old))
+	if old != nil && (oldReview.Broken || invalidOutsidePodSpec(c, old)) {
 		host.SpecUnchecked = true
 	}
 	pod.AsPrepared(c, p, &set.Template, templateOf(old), func(template *corev1.PodTemplateSpec) {
-		past.Validate(c, p, host, template)
+		oldReview.Validate(c, p, host, template)
 	})
 }
 

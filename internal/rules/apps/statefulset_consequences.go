@@ -13,7 +13,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/revision"
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -22,7 +22,7 @@ func statefulSetConsequences(c *report.Collector, set, live *statefulset.Statefu
 	if set == nil || live == nil || set.Name != live.Name {
 		result.Created, result.Deleted = podsAt(set, wanted), podsAt(live, running)
 		if live != nil {
-			result.DestroyedClaims, result.HeldClaims = claimsGoingWith(live), claimsAt(live, steering.UsedTemplates(live.Spec.VolumeClaimTemplates), running)
+			result.DestroyedClaims, result.HeldClaims = claimsGoingWith(live), claimsAt(live, setspec.UsedTemplates(live.Spec.VolumeClaimTemplates), running)
 		}
 		return result
 	}
@@ -51,19 +51,19 @@ func outdatedPods(c *report.Collector, set, live *statefulset.StatefulSet, open 
 	same := name == revisionName(c.Features, live, c.OldNewer)
 	// A revision keeps the name that an earlier release gave it.
 	names := []string{name, revisionName(feature.Of(feature.NullCreationTimestamp.Last()), set, c.Newer)}
-	unseen := 0 < status.ObservedGeneration && status.ObservedGeneration < live.Generation
+	unobserved := 0 < status.ObservedGeneration && status.ObservedGeneration < live.Generation
 
-	var spared []span
-	if (same && !unseen) || slices.Contains(names, status.UpdateRevision) {
-		spared = updated
+	var upToDate []span
+	if (same && !unobserved) || slices.Contains(names, status.UpdateRevision) {
+		upToDate = updated
 	} else if slices.Contains(names, status.CurrentRevision) {
-		spared = []span{current}
+		upToDate = []span{current}
 	}
 	if same {
 		// Pods that were open already are being replaced whether or not this is written.
-		return "spec.updateStrategy", open.without(append(spared, openToUpdates(live))...)
+		return "spec.updateStrategy", open.without(append(upToDate, openToUpdates(live))...)
 	}
-	return "spec.template", open.without(spared...)
+	return "spec.template", open.without(upToDate...)
 }
 
 // podsByRevision says which pods have the current revision, if that is not the update
@@ -109,7 +109,7 @@ func claimsGoingWith(set *statefulset.StatefulSet) rules.Group {
 
 // ownedTemplates returns the claim templates whose claims follow the retention policy.
 func ownedTemplates(set *statefulset.StatefulSet) []*corev1.PersistentVolumeClaim {
-	return slices.DeleteFunc(steering.UsedTemplates(set.Spec.VolumeClaimTemplates), steering.OutlivesSet)
+	return slices.DeleteFunc(setspec.UsedTemplates(set.Spec.VolumeClaimTemplates), setspec.OutlivesSet)
 }
 
 // grownTemplates returns the claim templates that ask for more, if nothing else is frozen.

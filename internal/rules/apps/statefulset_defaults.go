@@ -46,7 +46,7 @@ func defaultSetStrategy(on *feature.Set, strategy *statefulset.UpdateStrategy) {
 	}
 }
 
-func readStatefulSet(on *feature.Set, set *statefulset.StatefulSet) {
+func defaultStatefulSet(on *feature.Set, set *statefulset.StatefulSet) {
 	DefaultStatefulSetSpec(on, &set.Spec)
 	pod.Normalize(&set.Spec.Template)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/pod"
-	"github.com/kuberules/kuberules/internal/rules/steering"
+	"github.com/kuberules/kuberules/internal/rules/setspec"
 	"github.com/kuberules/kuberules/statefulset"
 )
 
@@ -16,14 +16,14 @@ func updatedStatefulSetSpec(c *report.Collector, p *report.Path, spec, old *stat
 	if setSelector(c, p, spec) {
 		setTemplate(c, p, spec, old)
 	}
-	pod.ValidateEndless(c, p.Child("template"), &spec.Template)
+	pod.ValidateLongRunning(c, p.Child("template"), &spec.Template)
 	setImmutable(c, p, immutablePart(&c.Features, spec), immutablePart(&c.Features, old))
 }
 
 // allowedAfter returns the gated values that a set may have: those that the cluster
 // takes, and those that old has, which may be nil.
-func allowedAfter(on *feature.Set, old *statefulset.Spec) steering.Allowed {
-	allowed := steering.AllowedBy(on)
+func allowedAfter(on *feature.Set, old *statefulset.Spec) setspec.Allowed {
+	allowed := setspec.AllowedBy(on)
 	if old != nil {
 		rolling := old.UpdateStrategy.RollingUpdate
 		allowed.MaxUnavailable = allowed.MaxUnavailable || (rolling != nil && rolling.MaxUnavailable != nil)
@@ -33,12 +33,12 @@ func allowedAfter(on *feature.Set, old *statefulset.Spec) steering.Allowed {
 	return allowed
 }
 
-// brokenAroundPods reports whether a stored spec has a fault that [pod.Review] does not see.
-func brokenAroundPods(c *report.Collector, old *statefulset.Spec) bool {
+// invalidOutsidePodSpec reports whether a stored spec has a fault that [pod.ReviewOld] does not see.
+func invalidOutsidePodSpec(c *report.Collector, old *statefulset.Spec) bool {
 	faults := report.Collector{Features: c.Features}
 	setSettings(&faults, nil, old, allowedAfter(&c.Features, old))
 	setSelector(&faults, nil, old)
-	pod.ValidateEndless(&faults, nil, &old.Template)
+	pod.ValidateLongRunning(&faults, nil, &old.Template)
 	return len(faults.Errors) > 0
 }
 

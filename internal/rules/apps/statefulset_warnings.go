@@ -47,8 +47,8 @@ func warnSetSpec(c *report.Collector, p *report.Path, spec *statefulset.Spec, is
 
 func setSpecChanged(c *report.Collector, set, old *statefulset.StatefulSet) bool {
 	set, old = set.DeepCopy(), old.DeepCopy()
-	readStatefulSet(&c.Features, set)
-	readStatefulSet(&c.Features, old)
+	defaultStatefulSet(&c.Features, set)
+	defaultStatefulSet(&c.Features, old)
 	// The newer fields of c are prepared by now, and must not be a second time.
 	prepareStatefulSet(&report.Collector{Features: c.Features}, set, old)
 	return rules.SpecChanged(c, &set.Spec, &old.Spec)

@@ -55,7 +55,7 @@ func validateSelector(c *report.Collector, spec *report.Path, pods rules.Pods, o
 
 func validateTemplate(c *report.Collector, pods, old rules.Pods) {
 	pod.Validate(c, report.Root(templateField), pod.Host{}, pods.Template, old.Template)
-	pod.ValidateEndless(c, report.Root(templateField), pods.Template)
+	pod.ValidateLongRunning(c, report.Root(templateField), pods.Template)
 }
 
 // keepsSelector requires the selector that an existing object has.
@@ -101,5 +101,5 @@ func collisionCount(c *report.Collector, p *report.Path, count, old *int32) {
 
 // dropTerminating drops the count of terminating pods from a status while its gate is off.
 func dropTerminating(c *report.Collector, count **int32, old *int32) {
-	rules.DropClosed(c, report.Root("status").Child("terminatingReplicas"), feature.DeploymentReplicaSetTerminatingReplicas, count, old)
+	rules.DropDisabled(c, report.Root("status").Child("terminatingReplicas"), feature.DeploymentReplicaSetTerminatingReplicas, count, old)
 }

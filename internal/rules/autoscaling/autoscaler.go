@@ -90,7 +90,7 @@ func validateSpec(c *report.Collector, spec, old *autoscalingv2.HorizontalPodAut
 	}
 
 	checkVersions := !slices.ContainsFunc(old.Metrics, func(m autoscalingv2.MetricSpec) bool {
-		return m.Type == autoscalingv2.ObjectMetricSourceType && m.Object != nil && !readable(m.Object.DescribedObject.APIVersion)
+		return m.Type == autoscalingv2.ObjectMetricSourceType && m.Object != nil && !isGroupVersion(m.Object.DescribedObject.APIVersion)
 	})
 	for i := range spec.Metrics {
 		metric(c, p.Child("metrics").Index(i), &spec.Metrics[i], checkVersions)
@@ -132,7 +132,7 @@ func apiVersion(c *report.Collector, p *report.Path, value string, mayBeCore boo
 	}
 }
 
-func readable(apiVersion string) bool {
+func isGroupVersion(apiVersion string) bool {
 	_, err := schema.ParseGroupVersion(apiVersion)
 	return err == nil
 }

@@ -21,12 +21,12 @@ func AutoscalerV1() rules.Kind[*autoscalingv1.HorizontalPodAutoscaler] {
 		Meta: autoscalerMeta,
 		Write: rules.Write[*autoscalingv1.HorizontalPodAutoscaler]{
 			Default:               defaultV1,
-			NormalizeForOwnership: readBack,
+			NormalizeForOwnership: roundTrip,
 			Prepare:               prepareV1,
 			Validate:              validateV1,
 			Store: func(c *report.Collector, hpa, old *autoscalingv1.HorizontalPodAutoscaler) {
-				if readBack(&c.Features, hpa); old != nil {
-					readBack(&c.Features, old)
+				if roundTrip(&c.Features, hpa); old != nil {
+					roundTrip(&c.Features, old)
 				}
 			},
 			NewGeneration: func(hpa, old *autoscalingv1.HorizontalPodAutoscaler) bool {
@@ -100,8 +100,8 @@ func validateStatusV1(c *report.Collector, hpa, _ *autoscalingv1.HorizontalPodAu
 	}
 }
 
-// readBack changes hpa as a round trip through the storage version, v2, does.
-func readBack(on *feature.Set, hpa *autoscalingv1.HorizontalPodAutoscaler) {
+// roundTrip changes hpa as a round trip through the storage version, v2, does.
+func roundTrip(on *feature.Set, hpa *autoscalingv1.HorizontalPodAutoscaler) {
 	conditions := conditionsOf(on, hpa)
 	stored := ToV2(on, hpa)
 	defaultAutoscaler(on, stored)

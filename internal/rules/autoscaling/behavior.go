@@ -36,10 +36,10 @@ func dropTolerances(c *report.Collector, p *report.Path, behavior, old *autoscal
 		return
 	}
 	if behavior.ScaleUp != nil {
-		rules.DropClosed(c, p.Child("scaleUp").Child("tolerance"), feature.HPAConfigurableTolerance, &behavior.ScaleUp.Tolerance, nil)
+		rules.DropDisabled(c, p.Child("scaleUp").Child("tolerance"), feature.HPAConfigurableTolerance, &behavior.ScaleUp.Tolerance, nil)
 	}
 	if behavior.ScaleDown != nil {
-		rules.DropClosed(c, p.Child("scaleDown").Child("tolerance"), feature.HPAConfigurableTolerance, &behavior.ScaleDown.Tolerance, nil)
+		rules.DropDisabled(c, p.Child("scaleDown").Child("tolerance"), feature.HPAConfigurableTolerance, &behavior.ScaleDown.Tolerance, nil)
 	}
 }
 

@@ -24,7 +24,7 @@ func ToV2(on *feature.Set, hpa *autoscalingv1.HorizontalPodAutoscaler) *autoscal
 			LastScaleTime:      hpa.Status.LastScaleTime,
 			CurrentReplicas:    hpa.Status.CurrentReplicas,
 			DesiredReplicas:    hpa.Status.DesiredReplicas,
-			CurrentMetrics:     lists.Map(currentMetricsOf(hpa), readingAsV2),
+			CurrentMetrics:     lists.Map(currentMetricsOf(hpa), metricStatusAsV2),
 			Conditions:         annotated[[]autoscalingv2.HorizontalPodAutoscalerCondition](hpa, conditionsAnnotation),
 		},
 	}
@@ -99,7 +99,7 @@ func ToV1(on *feature.Set, hpa *autoscalingv2.HorizontalPodAutoscaler) *autoscal
 		}
 	}
 	annotateList(out, metricsAnnotation, others)
-	annotateList(out, currentMetricsAnnotation, lists.Map(hpa.Status.CurrentMetrics, readingAsV1))
+	annotateList(out, currentMetricsAnnotation, lists.Map(hpa.Status.CurrentMetrics, metricStatusAsV1))
 	annotateList(out, conditionsAnnotation, hpa.Status.Conditions)
 	setBehavior(on, out, hpa.Spec.Behavior)
 	return out

@@ -7,8 +7,6 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// A metric is an entry of the spec, and a reading one of the status.
-
 func metricAsV2(m autoscalingv1.MetricSpec) autoscalingv2.MetricSpec {
 	out := autoscalingv2.MetricSpec{Type: autoscalingv2.MetricSourceType(m.Type)}
 	if s := m.Object; s != nil {
@@ -80,7 +78,7 @@ func metricAsV1(m autoscalingv2.MetricSpec) autoscalingv1.MetricSpec {
 	return out
 }
 
-func readingAsV2(m autoscalingv1.MetricStatus) autoscalingv2.MetricStatus {
+func metricStatusAsV2(m autoscalingv1.MetricStatus) autoscalingv2.MetricStatus {
 	out := autoscalingv2.MetricStatus{Type: autoscalingv2.MetricSourceType(m.Type)}
 	if s := m.Object; s != nil {
 		out.Object = &autoscalingv2.ObjectMetricStatus{
@@ -116,7 +114,7 @@ func readingAsV2(m autoscalingv1.MetricStatus) autoscalingv2.MetricStatus {
 	return out
 }
 
-func readingAsV1(m autoscalingv2.MetricStatus) autoscalingv1.MetricStatus {
+func metricStatusAsV1(m autoscalingv2.MetricStatus) autoscalingv1.MetricStatus {
 	out := autoscalingv1.MetricStatus{Type: autoscalingv1.MetricSourceType(m.Type)}
 	if s := m.Object; s != nil {
 		out.Object = &autoscalingv1.ObjectMetricStatus{

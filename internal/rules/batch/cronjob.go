@@ -54,15 +54,15 @@ func defaultCronJob(on *feature.Set, cron *batchv1.CronJob) {
 	if on.On(feature.CronConditionDefault) {
 		defaultFailurePolicy(spec.JobTemplate.Spec.PodFailurePolicy)
 	}
-	readJobSpec(on, &spec.JobTemplate.Spec)
+	defaultJobTemplate(on, &spec.JobTemplate.Spec)
 }
 
 func validateCronJob(c *report.Collector, cron, old *batchv1.CronJob) {
 	p, spec := report.Root("spec"), &cron.Spec
 	if old != nil {
-		timetable(c, p, spec, &old.Spec)
+		checkSchedule(c, p, spec, &old.Spec)
 	} else {
-		timetable(c, p, spec, &batchv1.CronJobSpec{})
+		checkSchedule(c, p, spec, &batchv1.CronJobSpec{})
 		if name := meta.Name(&cron.ObjectMeta); len(name) > maxCronName {
 			c.Invalid(report.Root("metadata").Odd(meta.NameField(&cron.ObjectMeta)), name,
 				"has %d characters, and the names of its Jobs add the time: use at most %d", len(name), maxCronName)

@@ -34,7 +34,7 @@ func defaultJob(on *feature.Set, job *batchv1.Job) {
 		rules.FillPointer(&spec.PodReplacementPolicy, batchv1.TerminatingOrFailed)
 	}
 	defaultFailurePolicy(spec.PodFailurePolicy)
-	readJobSpec(on, spec)
+	defaultJobTemplate(on, spec)
 
 	if len(job.Labels) == 0 && spec.Template.Labels != nil {
 		// One map until the Job is stored, so that it gets the generated labels too.
@@ -53,12 +53,12 @@ func defaultFailurePolicy(policy *batchv1.PodFailurePolicy) {
 	}
 }
 
-// readJobSpec is the part of a Job's defaults that a CronJob's template gets too.
-func readJobSpec(on *feature.Set, spec *batchv1.JobSpec) {
+// defaultJobTemplate is the part of a Job's defaults that a CronJob's template gets too.
+func defaultJobTemplate(on *feature.Set, spec *batchv1.JobSpec) {
 	if policy := spec.PodFailurePolicy; policy != nil && len(policy.Rules) == 0 {
 		policy.Rules = nil // the store does not tell the two apart, and JSON does
 	}
-	pod.Read(on, &spec.Template)
+	pod.DefaultAndNormalize(on, &spec.Template)
 }
 
 func prepareJob(c *report.Collector, job, old *batchv1.Job) {
@@ -69,23 +69,23 @@ func prepareJob(c *report.Collector, job, old *batchv1.Job) {
 		}
 		generateSelector(job)
 		dropFromNewJob(c, p, &job.Spec)
-		dropClosedFields(c, p, &job.Spec, &batchv1.JobSpec{})
+		dropDisabledFields(c, p, &job.Spec, &batchv1.JobSpec{})
 	} else {
-		dropClosedFields(c, p, &job.Spec, &old.Spec)
+		dropDisabledFields(c, p, &job.Spec, &old.Spec)
 	}
 	pod.Prepare(c, p.Child("template"), &job.Spec.Template, jobPods(old).Template)
 }
 
-func dropClosedFields(c *report.Collector, p *report.Path, spec, old *batchv1.JobSpec) {
-	rules.DropClosed(c, p.Child("successPolicy"), feature.JobSuccessPolicy, &spec.SuccessPolicy, old.SuccessPolicy)
-	rules.DropClosed(c, p.Child("podReplacementPolicy"), feature.JobPodReplacementPolicy, &spec.PodReplacementPolicy, old.PodReplacementPolicy)
-	rules.DropClosed(c, p.Child("backoffLimitPerIndex"), feature.JobBackoffLimitPerIndex, &spec.BackoffLimitPerIndex, old.BackoffLimitPerIndex)
-	rules.DropClosed(c, p.Child("maxFailedIndexes"), feature.JobBackoffLimitPerIndex, &spec.MaxFailedIndexes, old.MaxFailedIndexes)
+func dropDisabledFields(c *report.Collector, p *report.Path, spec, old *batchv1.JobSpec) {
+	rules.DropDisabled(c, p.Child("successPolicy"), feature.JobSuccessPolicy, &spec.SuccessPolicy, old.SuccessPolicy)
+	rules.DropDisabled(c, p.Child("podReplacementPolicy"), feature.JobPodReplacementPolicy, &spec.PodReplacementPolicy, old.PodReplacementPolicy)
+	rules.DropDisabled(c, p.Child("backoffLimitPerIndex"), feature.JobBackoffLimitPerIndex, &spec.BackoffLimitPerIndex, old.BackoffLimitPerIndex)
+	rules.DropDisabled(c, p.Child("maxFailedIndexes"), feature.JobBackoffLimitPerIndex, &spec.MaxFailedIndexes, old.MaxFailedIndexes)
 }
 
-// dropFromNewJob drops what closed gates guard, and an update refuses as a change instead.
+// dropFromNewJob drops what disabled gates guard, and an update refuses as a change instead.
 func dropFromNewJob(c *report.Collector, p *report.Path, spec *batchv1.JobSpec) {
-	rules.DropClosed(c, p.Child("managedBy"), feature.JobManagedBy, &spec.ManagedBy, nil)
+	rules.DropDisabled(c, p.Child("managedBy"), feature.JobManagedBy, &spec.ManagedBy, nil)
 	policy := spec.PodFailurePolicy
 	if policy == nil || c.On(feature.JobBackoffLimitPerIndex) {
 		return

@@ -91,7 +91,7 @@ func uidOf(job *batchv1.Job) string {
 func identifyJob(job *batchv1.Job) { replaceUID(job, "", string(job.UID)) }
 
 func replaceUID(job *batchv1.Job, from, to string) {
-	for _, labels := range holders(job) {
+	for _, labels := range generatedLabelMaps(job) {
 		for _, key := range []string{batchv1.ControllerUidLabel, legacyUIDLabel} {
 			if value, ok := labels[key]; ok && value == from {
 				labels[key] = to
@@ -104,7 +104,7 @@ func anonymizeJob(job *batchv1.Job) {
 	if !metav1.HasLabel(job.Spec.Template.ObjectMeta, legacyUIDLabel) {
 		return // no server has stored it
 	}
-	for _, labels := range holders(job) {
+	for _, labels := range generatedLabelMaps(job) {
 		for _, key := range generatedKeys() {
 			delete(labels, key)
 		}
@@ -112,7 +112,7 @@ func anonymizeJob(job *batchv1.Job) {
 }
 
 func dropEmptyUID(job *batchv1.Job) bool {
-	if uid, ok := job.Spec.Template.Labels[legacyUIDLabel]; !ok || uid != "" || holders(job) == nil {
+	if uid, ok := job.Spec.Template.Labels[legacyUIDLabel]; !ok || uid != "" || generatedLabelMaps(job) == nil {
 		return false
 	}
 	if anonymizeJob(job); len(job.Spec.Selector.MatchLabels)+len(job.Spec.Selector.MatchExpressions) == 0 {
@@ -121,8 +121,8 @@ func dropEmptyUID(job *batchv1.Job) bool {
 	return true
 }
 
-// holders returns the maps in which a stored Job may have generated labels.
-func holders(job *batchv1.Job) []map[string]string {
+// generatedLabelMaps returns the maps in which a stored Job may have generated labels.
+func generatedLabelMaps(job *batchv1.Job) []map[string]string {
 	if !generatesSelector(&job.Spec) || job.Spec.Selector == nil {
 		return nil
 	}

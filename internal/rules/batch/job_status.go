@@ -25,16 +25,16 @@ type outcome struct {
 
 func outcomeOf(status *batchv1.JobStatus) outcome {
 	return outcome{
-		complete: holds(status, batchv1.JobComplete), failed: holds(status, batchv1.JobFailed),
-		succeeding: holds(status, batchv1.JobSuccessCriteriaMet), failing: holds(status, batchv1.JobFailureTarget),
+		complete: isTrue(status, batchv1.JobComplete), failed: isTrue(status, batchv1.JobFailed),
+		succeeding: isTrue(status, batchv1.JobSuccessCriteriaMet), failing: isTrue(status, batchv1.JobFailureTarget),
 	}
 }
 
-func holds(status *batchv1.JobStatus, condition batchv1.JobConditionType) bool {
-	return says(status, condition, corev1.ConditionTrue)
+func isTrue(status *batchv1.JobStatus, condition batchv1.JobConditionType) bool {
+	return hasCondition(status, condition, corev1.ConditionTrue)
 }
 
-func says(status *batchv1.JobStatus, condition batchv1.JobConditionType, value corev1.ConditionStatus) bool {
+func hasCondition(status *batchv1.JobStatus, condition batchv1.JobConditionType, value corev1.ConditionStatus) bool {
 	return slices.ContainsFunc(status.Conditions, func(c batchv1.JobCondition) bool { return c.Type == condition && c.Status == value })
 }
 
@@ -60,7 +60,7 @@ func validateJobStatus(c *report.Collector, job, old *batchv1.Job) {
 		u.progress(p)
 		u.startTime(p.Child("startTime"))
 		u.completionTime(p.Child("completionTime"))
-		u.leftovers(p)
+		u.unfinishedPods(p)
 		u.indexLists(p)
 	}
 }
@@ -132,7 +132,7 @@ func (u *statusUpdate) progress(p *report.Path) {
 
 func (u *statusUpdate) startTime(p *report.Path) {
 	start, was, suspended := u.status.StartTime, u.old.StartTime, *u.spec.Suspend
-	resumed := u.On(feature.ResumedJobRestarts) && holds(u.old, batchv1.JobSuspended) && says(u.status, batchv1.JobSuspended, corev1.ConditionFalse)
+	resumed := u.On(feature.ResumedJobRestarts) && isTrue(u.old, batchv1.JobSuspended) && hasCondition(u.status, batchv1.JobSuspended, corev1.ConditionFalse)
 	if was != nil && !start.Equal(was) && !suspended && !resumed {
 		kind := field.ErrorTypeRequired
 		if u.On(feature.JobStartTimeInvalid) {
@@ -161,8 +161,8 @@ func (u *statusUpdate) completionTime(p *report.Path) {
 	}
 }
 
-// leftovers refuses the pods that a finished Job still counts.
-func (u *statusUpdate) leftovers(p *report.Path) {
+// unfinishedPods refuses the pods that a finished Job still counts.
+func (u *statusUpdate) unfinishedPods(p *report.Path) {
 	if !u.now.finished() {
 		return
 	}

@@ -40,7 +40,7 @@ func updatedCompletions(c *report.Collector, p *report.Path, spec, old *batchv1.
 // updatedTemplate lets a queue decide where the pods of a suspended Job go, and how large they are.
 func updatedTemplate(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec, old *batchv1.Job) {
 	suspended, unstarted := *old.Spec.Suspend, old.Status.StartTime == nil
-	stopped := holds(&old.Status, batchv1.JobSuspended) || (unstarted && c.On(feature.UnstartedJobIdle))
+	stopped := isTrue(&old.Status, batchv1.JobSuspended) || (unstarted && c.On(feature.UnstartedJobIdle))
 	idle := suspended && stopped && old.Status.Active == 0
 	movable := suspended && unstarted
 	if c.On(feature.MutableSchedulingDirectivesForSuspendedJobs) {

@@ -33,8 +33,8 @@ func knownZone(name string) bool {
 // hasZone reports whether the server takes a schedule to name a time zone.
 func hasZone(schedule string) bool { return strings.Contains(schedule, "TZ") }
 
-// timetable checks when a CronJob runs. For a new one, old is empty.
-func timetable(c *report.Collector, p *report.Path, spec, old *batchv1.CronJobSpec) {
+// checkSchedule checks when a CronJob runs. For a new one, old is empty.
+func checkSchedule(c *report.Collector, p *report.Path, spec, old *batchv1.CronJobSpec) {
 	if at := p.Child("schedule"); c.Present(at, spec.Schedule, `a schedule such as "30 2 * * *"`) {
 		if err := readSchedule(spec.Schedule); err != nil {
 			c.Invalid(at, spec.Schedule, `give minute, hour, day, month and weekday, as in "30 2 * * *", or a word such as "@daily": %s`, report.Printable(err.Error()))

@@ -26,7 +26,7 @@ func Template(c *report.Collector, p *report.Path, claim *corev1.PersistentVolum
 }
 
 // TemplateSpec is [Spec] for a template, in which the server stores the field of a
-// closed gate unchecked.
+// disabled gate unchecked.
 func TemplateSpec(c *report.Collector, p *report.Path, spec *corev1.PersistentVolumeClaimSpec) {
 	checked := *spec
 	if !c.On(feature.VolumeAttributesClass) {

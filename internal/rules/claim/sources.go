@@ -16,10 +16,10 @@ func Prepare(c *report.Collector, p *report.Path, spec, old *corev1.PersistentVo
 	if old == nil {
 		old = &corev1.PersistentVolumeClaimSpec{}
 	}
-	rules.DropClosed(c, p.Child("volumeAttributesClassName"), feature.VolumeAttributesClass, &spec.VolumeAttributesClassName, old.VolumeAttributesClassName)
-	rules.DropClosed(c, p.Child("dataSourceRef"), feature.AnyVolumeDataSource, &spec.DataSourceRef, old.DataSourceRef)
+	rules.DropDisabled(c, p.Child("volumeAttributesClassName"), feature.VolumeAttributesClass, &spec.VolumeAttributesClassName, old.VolumeAttributesClassName)
+	rules.DropDisabled(c, p.Child("dataSourceRef"), feature.AnyVolumeDataSource, &spec.DataSourceRef, old.DataSourceRef)
 	if ref := spec.DataSourceRef; ref != nil && ptr.Deref(ref.Namespace, "") != "" {
-		rules.DropClosed(c, p.Child("dataSourceRef"), feature.CrossNamespaceVolumeDataSource, &spec.DataSourceRef, old.DataSourceRef)
+		rules.DropDisabled(c, p.Child("dataSourceRef"), feature.CrossNamespaceVolumeDataSource, &spec.DataSourceRef, old.DataSourceRef)
 	}
 	if source := spec.DataSource; source != nil && spec.DataSourceRef == nil && old.DataSource == nil && old.DataSourceRef == nil && !claimOrSnapshot(source) {
 		c.Warn(report.DroppedField, p.Child("dataSource"),

@@ -24,8 +24,8 @@ func Lease() rules.Kind[*coordinationv1.Lease] {
 
 func prepareLease(c *report.Collector, lease, old *coordinationv1.Lease) {
 	p, spec, was := report.Root("spec"), &lease.Spec, &cmp.Or(old, &coordinationv1.Lease{}).Spec
-	rules.DropClosed(c, p.Child("strategy"), feature.CoordinatedLeaderElection, &spec.Strategy, was.Strategy)
-	rules.DropClosed(c, p.Child("preferredHolder"), feature.CoordinatedLeaderElection, &spec.PreferredHolder, was.PreferredHolder)
+	rules.DropDisabled(c, p.Child("strategy"), feature.CoordinatedLeaderElection, &spec.Strategy, was.Strategy)
+	rules.DropDisabled(c, p.Child("preferredHolder"), feature.CoordinatedLeaderElection, &spec.PreferredHolder, was.PreferredHolder)
 }
 
 func validateLease(c *report.Collector, lease, _ *coordinationv1.Lease) {

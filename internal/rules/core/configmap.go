@@ -34,10 +34,10 @@ func validateConfigMap(c *report.Collector, m, old *corev1.ConfigMap) {
 	}
 
 	if old != nil && ptr.Deref(old.Immutable, false) {
-		sealed(c, report.Root("immutable"), m.Immutable, old.Immutable)
-		sealed(c, data, m.Data, old.Data)
-		sealed(c, binaryData, m.BinaryData, old.BinaryData)
-		sealedEmpty(c, binaryData, m.BinaryData, old.BinaryData)
+		immutableData(c, report.Root("immutable"), m.Immutable, old.Immutable)
+		immutableData(c, data, m.Data, old.Data)
+		immutableData(c, binaryData, m.BinaryData, old.BinaryData)
+		immutableEmptyData(c, binaryData, m.BinaryData, old.BinaryData)
 	}
 }
 
@@ -66,16 +66,16 @@ func checkEntries[V string | []byte](c *report.Collector, p *report.Path, entrie
 	return size
 }
 
-// sealed forbids a change to a ConfigMap or a Secret that is marked immutable.
-func sealed[T any](c *report.Collector, p *report.Path, value, old T) {
+// immutableData forbids a change to a ConfigMap or a Secret that is marked immutable.
+func immutableData[T any](c *report.Collector, p *report.Path, value, old T) {
 	if changed := rules.Frozen(c, p, value, old); changed != "" {
 		c.Forbidden(p, "the object is marked immutable: delete it and create it again, or undo %s", changed)
 	}
 }
 
-// sealedEmpty forbids an empty map in an update: the store has made it none, and the
+// immutableEmptyData forbids an empty map in an update: the store has made it none, and the
 // server sees a change in that.
-func sealedEmpty(c *report.Collector, p *report.Path, entries, old map[string][]byte) {
+func immutableEmptyData(c *report.Collector, p *report.Path, entries, old map[string][]byte) {
 	if entries != nil && len(entries) == 0 && old == nil {
 		c.Forbidden(p, "the object is marked immutable, and the server takes an empty map for a change: remove it")
 	}

@@ -30,7 +30,7 @@ func LimitRange() rules.Kind[*corev1.LimitRange] {
 				}
 			},
 			Validate: validateLimitRange,
-			Store:    func(_ *report.Collector, limits, _ *corev1.LimitRange) { rules.StoreList(limits, &limits.Spec.Limits) },
+			Store:    func(_ *report.Collector, limits, _ *corev1.LimitRange) { rules.NilIfEmpty(limits, &limits.Spec.Limits) },
 		},
 		Storage: rules.Storage[*corev1.LimitRange]{
 			Identify: func(limits *corev1.LimitRange) {
@@ -106,12 +106,12 @@ func limitItem(c *report.Collector, p *report.Path, item *corev1.LimitRangeItem)
 		}
 	}
 
-	ordered(c, p.Child("min"), least, most)
-	ordered(c, p.Child("defaultRequest"), least, request)
-	ordered(c, p.Child("defaultRequest"), request, most)
-	ordered(c, p.Child("defaultRequest"), request, limit)
-	ordered(c, p.Child("default"), least, limit)
-	ordered(c, p.Child("default"), limit, most)
+	notAbove(c, p.Child("min"), least, most)
+	notAbove(c, p.Child("defaultRequest"), least, request)
+	notAbove(c, p.Child("defaultRequest"), request, most)
+	notAbove(c, p.Child("defaultRequest"), request, limit)
+	notAbove(c, p.Child("default"), least, limit)
+	notAbove(c, p.Child("default"), limit, most)
 	for name, amount := range rules.Sorted(request.amounts) {
 		if other, ok := limit.amounts[name]; ok && !pod.CanOvercommit(name) && !quantity.Equal(amount, other) {
 			c.Invalid(p.Child("defaultRequest").Key(string(name)), quantity.Text(amount), "%q cannot be overcommitted: use exactly the default limit, %s", name, quantity.Text(other))
@@ -140,8 +140,8 @@ func knownResource(c *report.Collector, p *report.Path, name corev1.ResourceName
 	}
 }
 
-// ordered requires each amount of low to be at most that of high. p is the list to blame.
-func ordered(c *report.Collector, p *report.Path, low, high limitList) {
+// notAbove requires each amount of low to be at most that of high. p is the list to blame.
+func notAbove(c *report.Collector, p *report.Path, low, high limitList) {
 	for name, amount := range rules.Sorted(low.amounts) {
 		if bound, ok := high.amounts[name]; ok && pod.Exceeds(amount, bound) {
 			c.Invalid(p.Key(string(name)), field.OmitValueType{}, "%s (%s) is above %s (%s): change one of the two", low.field, quantity.Text(amount), high.field, quantity.Text(bound))

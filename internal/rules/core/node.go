@@ -57,12 +57,12 @@ func prepareNode(c *report.Collector, node, old *corev1.Node) {
 	if old == nil {
 		node.Status.Config = nil
 	}
-	dropClosedNodeStatus(c, node, old)
+	dropDisabledNodeStatus(c, node, old)
 }
 
 func validateNode(c *report.Collector, node, old *corev1.Node) {
 	validateNodeContent(c, node)
-	podRanges(c, report.Root("spec").Child("podCIDRs"), node.Spec.PodCIDRs)
+	podCIDRs(c, report.Root("spec").Child("podCIDRs"), node.Spec.PodCIDRs)
 	preemptionPolicy(c, report.Root("spec").Child("podPreemptionPolicy"))
 	nodeSwap(c, report.Root("status").Child("nodeInfo").Child("swap"), node.Status.NodeInfo.Swap)
 	if old != nil {
@@ -87,17 +87,17 @@ func validateNodeContent(c *report.Collector, node *corev1.Node) {
 func nodeChanges(c *report.Collector, node, old *corev1.Node) {
 	p, spec := report.Root("spec"), &node.Spec
 	if len(old.Spec.PodCIDRs) > 0 {
-		rules.Unchangeable(c, p.Child("podCIDRs"), spec.PodCIDRs, old.Spec.PodCIDRs)
+		rules.ForbidChange(c, p.Child("podCIDRs"), spec.PodCIDRs, old.Spec.PodCIDRs)
 	}
 	if old.Spec.ProviderID != "" {
 		rules.ImmutableSince(c, feature.ProviderIDImmutableInvalid, p.Child("providerID"), spec.ProviderID, old.Spec.ProviderID)
 	}
-	rules.Unchangeable(c, p.Child("externalID"), spec.DoNotUseExternalID, old.Spec.DoNotUseExternalID)
+	rules.ForbidChange(c, p.Child("externalID"), spec.DoNotUseExternalID, old.Spec.DoNotUseExternalID)
 	configSource(c, p.Child("configSource"), spec.ConfigSource, false)
 	updatedNodeStatus(c, report.Root("status"), &node.Status)
 }
 
-func podRanges(c *report.Collector, p *report.Path, ranges []string) {
+func podCIDRs(c *report.Collector, p *report.Path, ranges []string) {
 	families := map[bool]bool{}
 	readable := true
 	var seen lists.Seen[string]

@@ -24,15 +24,15 @@ func prepareNodeStatus(_ *report.Collector, node, old *corev1.Node) {
 // storeNode applies what the store does to empty lists. An empty allocatable is read back as none, and gets its default.
 func storeNode(_ *report.Collector, node, _ *corev1.Node) {
 	for i := range node.Status.Images {
-		rules.StoreList(node, &node.Status.Images[i].Names)
+		rules.NilIfEmpty(node, &node.Status.Images[i].Names)
 	}
-	if len(node.Status.Allocatable) == 0 && !rules.Gone(node) {
+	if len(node.Status.Allocatable) == 0 && !rules.EndsDeletion(node) {
 		node.Status.Allocatable = node.Status.Capacity.DeepCopy()
 	}
 }
 
-// dropClosedNodeStatus takes a nil old.
-func dropClosedNodeStatus(c *report.Collector, node, old *corev1.Node) {
+// dropDisabledNodeStatus takes a nil old.
+func dropDisabledNodeStatus(c *report.Collector, node, old *corev1.Node) {
 	p, status := report.Root("status"), &node.Status
 	if len(status.RuntimeHandlers) > 0 && !c.On(feature.RecursiveReadOnlyMounts) && !c.On(feature.UserNamespacesSupport) {
 		c.WarnDropped(p.Child("runtimeHandlers"), feature.RecursiveReadOnlyMounts)
@@ -42,7 +42,7 @@ func dropClosedNodeStatus(c *report.Collector, node, old *corev1.Node) {
 	if old != nil {
 		oldFeatures = old.Status.Features
 	}
-	rules.DropClosed(c, p.Child("features"), feature.SupplementalGroupsPolicy, &status.Features, oldFeatures)
+	rules.DropDisabled(c, p.Child("features"), feature.SupplementalGroupsPolicy, &status.Features, oldFeatures)
 }
 
 func nodeStatus(c *report.Collector, p *report.Path, status *corev1.NodeStatus) {

@@ -9,8 +9,8 @@ import (
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
-// lastingContainers yields the init containers and the regular ones.
-func lastingContainers(spec *corev1.PodSpec) iter.Seq[*corev1.Container] {
+// initAndRegularContainers yields the init containers and the regular ones.
+func initAndRegularContainers(spec *corev1.PodSpec) iter.Seq[*corev1.Container] {
 	return func(yield func(*corev1.Container) bool) {
 		for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
 			for i := range list {

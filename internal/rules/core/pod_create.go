@@ -33,8 +33,8 @@ func preparePod(c *report.Collector, obj, old *corev1.Pod) {
 	if resizesByUpdate(c) {
 		proposeResize(obj, old)
 	}
-	unheard := c.Scratch() // the status is the old pod's, and not the sender's concern
-	dropPodStatus(&unheard, report.Root("status"), &obj.Status, old)
+	discarded := c.Scratch() // the status is the old pod's, and not the sender's concern
+	dropPodStatus(&discarded, report.Root("status"), &obj.Status, old)
 }
 
 // completePod makes the changes that the server makes to a new pod only.
@@ -84,7 +84,7 @@ func qosClass(on *feature.Set, spec *corev1.PodSpec) corev1.PodQOSClass {
 	if hasOwnResources(spec) || (spec.Resources != nil && !on.On(feature.PodLevelResourcesFixKubeletQOSClass)) {
 		weigh(spec.Resources)
 	} else {
-		for container := range lastingContainers(spec) {
+		for container := range initAndRegularContainers(spec) {
 			weigh(&container.Resources)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // defaultPod adds to a template's defaults those that only a pod gets.
 func defaultPod(on *feature.Set, obj *corev1.Pod) {
 	template := templateOf(obj)
-	pod.Read(on, template)
+	pod.DefaultAndNormalize(on, template)
 	obj.Spec = template.Spec
 
 	spec := &obj.Spec
@@ -23,7 +23,7 @@ func defaultPod(on *feature.Set, obj *corev1.Pod) {
 	if *spec.TerminationGracePeriodSeconds < 0 {
 		*spec.TerminationGracePeriodSeconds = 1
 	}
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		fillAmounts(&container.Resources.Requests, container.Resources.Limits, anyResource)
 		for i := range container.Ports {
 			if port := &container.Ports[i]; spec.HostNetwork {
@@ -88,7 +88,7 @@ func defaultPodResources(on *feature.Set, spec *corev1.PodSpec) {
 // container limits: what the containers can reach, or the request if that is more.
 func impliedPodLimits(spec *corev1.PodSpec, peak corev1.ResourceList) corev1.ResourceList {
 	implied := maps.Clone(spec.Resources.Requests)
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		maps.DeleteFunc(implied, func(name corev1.ResourceName, _ resource.Quantity) bool {
 			_, limited := container.Resources.Limits[name]
 			return !limited

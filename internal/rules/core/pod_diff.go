@@ -55,7 +55,7 @@ func inheritCompletion(desired, live *corev1.Pod) {
 
 	ofPod := completed.Spec.SecurityContext.AppArmorProfile
 	completedContainers, liveContainers := containersByName(&completed.Spec), containersByName(&live.Spec)
-	for container := range lastingContainers(&desired.Spec) {
+	for container := range initAndRegularContainers(&desired.Spec) {
 		done, was := completedContainers.Find(container.Name), liveContainers.Find(container.Name)
 		if was == nil {
 			continue
@@ -83,7 +83,7 @@ func inheritTokenVolume(spec, live *corev1.PodSpec) {
 	}
 	spec.Volumes = append(spec.Volumes, live.Volumes[i])
 	liveContainers := containersByName(live)
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		for _, mount := range cmp.Or(liveContainers.Find(container.Name), &corev1.Container{}).VolumeMounts {
 			if mount.Name == live.Volumes[i].Name {
 				container.VolumeMounts = append(container.VolumeMounts, mount)

@@ -17,7 +17,7 @@ func validatePodClaims(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 		if claims.Find(status.Name) == nil {
 			c.Invalid(at.Child("name"), status.Name, "the pod has no such claim: name one of spec.resourceClaims")
 		}
-		once(c, at.Child("name"), seen, status.Name, "claim")
+		unique(c, at.Child("name"), seen, status.Name, "claim")
 		switch made := status.ResourceClaimName; {
 		case made == nil:
 		case c.On(feature.PodClaimNamePath):
@@ -66,7 +66,7 @@ type containerRequest struct{ container, resource string }
 // containerRequests has those of each container of a name, which an invalid old pod may have twice.
 func containerRequests(spec *corev1.PodSpec) map[containerRequest]bool {
 	requests := map[containerRequest]bool{}
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		for name := range container.Resources.Requests {
 			requests[containerRequest{container.Name, string(name)}] = true
 		}

@@ -40,7 +40,7 @@ func validateContainerStatuses(c *report.Collector, p *report.Path, obj, old *co
 	allRestart := c.On(feature.RestartAllContainersOnContainerExits) && restartsAll(spec)
 	for role, list := range statusLists(&obj.Status) {
 		containers := lists.IndexBy(specLists[role], containerName)
-		staysEnded(c, p.Child(list.field), list.statuses, oldLists[role].statuses, func(name string, code int32) bool {
+		staysTerminated(c, p.Child(list.field), list.statuses, oldLists[role].statuses, func(name string, code int32) bool {
 			return !restarts(c, spec.RestartPolicy, allRestart, role, containers.Find(name), code)
 		})
 		for i := range list.statuses {
@@ -56,9 +56,9 @@ func validateContainerStatuses(c *report.Collector, p *report.Path, obj, old *co
 	}
 }
 
-// staysEnded keeps the containers terminated whose end is final. The server reports a
+// staysTerminated keeps the containers terminated whose end is final. The server reports a
 // fault at the index that the old list has.
-func staysEnded(c *report.Collector, p *report.Path, statuses, old []corev1.ContainerStatus, isFinal func(name string, code int32) bool) {
+func staysTerminated(c *report.Collector, p *report.Path, statuses, old []corev1.ContainerStatus, isFinal func(name string, code int32) bool) {
 	alive := map[string]int{}
 	for i, status := range statuses {
 		if status.State.Terminated == nil {
@@ -97,7 +97,7 @@ func restarts(c *report.Collector, policy corev1.RestartPolicy, allRestart bool,
 }
 
 func restartsAll(spec *corev1.PodSpec) bool {
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		if slices.ContainsFunc(container.RestartPolicyRules, func(rule corev1.ContainerRestartRule) bool { return rule.Action == pod.RestartAll }) {
 			return true
 		}
@@ -143,7 +143,7 @@ func resourceHealth(c *report.Collector, p *report.Path, statuses []corev1.Resou
 			at := p.Index(i).Child("resources").Index(j)
 			report.OneOf(c, at.Child("health"), device.Health,
 				corev1.ResourceHealthStatusHealthy, corev1.ResourceHealthStatusUnhealthy, corev1.ResourceHealthStatusUnknown)
-			once(c, at.Child("resourceID"), seen, string(device.ResourceID), "device")
+			unique(c, at.Child("resourceID"), seen, string(device.ResourceID), "device")
 			if message := report.Newer[string](c, at.Child("message")); message != nil && c.Present(at.Child("message"), *message, "a text, or remove the field") && len(*message) > maxMessage {
 				c.TooLong(at.Child("message"), len(*message), maxMessage)
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// dropPodStatus removes the fields of closed gates, unless the old pod uses them. For
+// dropPodStatus removes the fields of disabled gates, unless the old pod uses them. For
 // most, it is the spec that counts.
 func dropPodStatus(c *report.Collector, p *report.Path, status *corev1.PodStatus, old *corev1.Pod) {
 	inUse := podStatusGates(old)
@@ -71,7 +71,7 @@ func podStatusGates(old *corev1.Pod) map[feature.Feature]bool {
 		feature.PodObservedGenerationTracking: status.ObservedGeneration != 0 ||
 			slices.ContainsFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.ObservedGeneration != 0 }),
 	}
-	for container := range lastingContainers(spec) {
+	for container := range initAndRegularContainers(spec) {
 		if len(container.ResizePolicy) > 0 {
 			inUse[feature.InPlacePodVerticalScaling] = true
 		}

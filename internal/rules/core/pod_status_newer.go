@@ -43,13 +43,13 @@ func podVolumeHealth(c *report.Collector, p *report.Path, spec *corev1.PodSpec) 
 		if c.Present(p.Index(i).Child("name"), health.Name, "the name of a volume") && volumes.Find(health.Name) == nil {
 			c.NotFound(p.Index(i).Child("name"), health.Name, "the pod has no such volume: name one of spec.volumes")
 		}
-		once(c, p.Index(i), seen, health.Name, "volume")
+		unique(c, p.Index(i), seen, health.Name, "volume")
 		claim.Health(c, p.Index(i), &health.VolumeHealth)
 	}
 }
 
-// once reports a name that seen has, and adds it.
-func once(c *report.Collector, p *report.Path, seen map[string]bool, name, what string) {
+// unique reports a name that seen has, and adds it.
+func unique(c *report.Collector, p *report.Path, seen map[string]bool, name, what string) {
 	if seen[name] {
 		c.Duplicate(p, name, "report each %s once", what)
 	}
@@ -80,7 +80,7 @@ func claimedResources(c *report.Collector, p *report.Path, obj *corev1.Pod) {
 	if all := report.Newer[[]newer.ClaimedResources](c, p); all != nil {
 		claims, used := map[string]bool{}, usedClaims(obj)
 		for i, claimed := range *all {
-			once(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
+			unique(c, p.Index(i), claims, claimed.ResourceClaimName, "claim")
 			claimedEntries(c, p.Index(i), claimed)
 			if at := p.Index(i).Child("resourceClaimName"); c.Present(at, claimed.ResourceClaimName, "the name of a ResourceClaim") {
 				claimOfPod(c, at, claimed.ResourceClaimName, used)
@@ -111,19 +111,19 @@ func claimedAmounts(c *report.Collector, p *report.Path, claimed newer.ClaimedAm
 func claimedEntries(c *report.Collector, p *report.Path, claimed newer.ClaimedResources) {
 	containers, mapped, added := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i, name := range claimed.Containers {
-		once(c, p.Child("containers").Index(i), containers, name, "container")
+		unique(c, p.Child("containers").Index(i), containers, name, "container")
 	}
 	for i, mapping := range claimed.Mapping {
 		at := p.Child("mapping").Index(i)
 		c.Present(at.Child("name"), string(mapping.Name), "the name of a resource")
-		if once(c, at, mapped, string(mapping.Name), "resource"); mapping.Quantity == nil {
+		if unique(c, at, mapped, string(mapping.Name), "resource"); mapping.Quantity == nil {
 			c.Required(at.Child("quantity"), "give the amount")
 		}
 	}
 	for i, overhead := range claimed.Overhead {
 		at := p.Child("overhead").Index(i)
 		c.Present(at.Child("name"), string(overhead.Name), "the name of a resource")
-		once(c, at, added, string(overhead.Name), "resource")
+		unique(c, at, added, string(overhead.Name), "resource")
 	}
 }
 

@@ -65,7 +65,7 @@ func validatePodUpdate(c *report.Collector, obj, stored *corev1.Pod) {
 		undoResize(rest.Containers, old.Containers)
 	}
 	if len(old.SchedulingGates) > 0 {
-		narrowsNodes(c, p, spec, old)
+		gatedPodNodeSelection(c, p, spec, old)
 		rest.NodeSelector, rest.Affinity = old.NodeSelector, withNodeAffinity(spec.Affinity, old.Affinity)
 	}
 	if changed := rules.Frozen(c, p, &rest, old); changed != "" {
@@ -133,8 +133,8 @@ func addsNoGate(c *report.Collector, p *report.Path, gates, old []corev1.PodSche
 	}
 }
 
-// narrowsNodes lets a pod that waits at a gate rule out more nodes, and no fewer.
-func narrowsNodes(c *report.Collector, p *report.Path, spec, old *corev1.PodSpec) {
+// gatedPodNodeSelection lets a pod that waits at a gate rule out more nodes, and no fewer.
+func gatedPodNodeSelection(c *report.Collector, p *report.Path, spec, old *corev1.PodSpec) {
 	const format = "a waiting pod can only add to this: delete it and create it again, or undo %s"
 	for key, was := range old.NodeSelector {
 		if value, ok := spec.NodeSelector[key]; !ok || value != was {

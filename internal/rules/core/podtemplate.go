@@ -15,7 +15,7 @@ func PodTemplate() rules.Kind[*corev1.PodTemplate] {
 	return rules.Kind[*corev1.PodTemplate]{
 		Meta: meta.Kind{Namespaced: true, Generations: true, FixedName: true}.Always,
 		Write: rules.Write[*corev1.PodTemplate]{
-			Default: func(on *feature.Set, t *corev1.PodTemplate) { pod.Read(on, &t.Template) },
+			Default: func(on *feature.Set, t *corev1.PodTemplate) { pod.DefaultAndNormalize(on, &t.Template) },
 			Prepare: func(c *report.Collector, t, old *corev1.PodTemplate) {
 				pod.Prepare(c, report.Root("template"), &t.Template, templateIn(old))
 			},

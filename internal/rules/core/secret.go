@@ -62,9 +62,9 @@ func validateSecret(c *report.Collector, s, old *corev1.Secret) {
 	}
 	rules.Immutable(c, report.Root("type"), s.Type, old.Type)
 	if ptr.Deref(old.Immutable, false) {
-		sealed(c, report.Root("immutable"), s.Immutable, old.Immutable)
-		sealed(c, data, masked(s.Data, old.Data), masked(old.Data, old.Data))
-		sealedEmpty(c, data, s.Data, old.Data)
+		immutableData(c, report.Root("immutable"), s.Immutable, old.Immutable)
+		immutableData(c, data, masked(s.Data, old.Data), masked(old.Data, old.Data))
+		immutableEmptyData(c, data, s.Data, old.Data)
 	}
 }
 

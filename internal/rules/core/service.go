@@ -23,7 +23,7 @@ func Service() rules.Kind[*corev1.Service] {
 			Prepare:  prepareService,
 			Validate: validateService,
 			Warn:     warnService,
-			Store:    func(c *report.Collector, service, _ *corev1.Service) { readService(&c.Features, &service.Spec) },
+			Store:    func(c *report.Collector, service, _ *corev1.Service) { defaultOnRead(&c.Features, &service.Spec) },
 		},
 		Storage: rules.Storage[*corev1.Service]{
 			Settle: allocateClusterIP,
@@ -48,25 +48,29 @@ func serviceMeta(on *feature.Set) meta.Kind {
 	return kind
 }
 
-func isAlias(spec *corev1.ServiceSpec) bool { return spec.Type == corev1.ServiceTypeExternalName }
+func isExternalName(spec *corev1.ServiceSpec) bool {
+	return spec.Type == corev1.ServiceTypeExternalName
+}
 
-func isBalanced(spec *corev1.ServiceSpec) bool { return spec.Type == corev1.ServiceTypeLoadBalancer }
+func isLoadBalancer(spec *corev1.ServiceSpec) bool {
+	return spec.Type == corev1.ServiceTypeLoadBalancer
+}
 
 func isHeadless(spec *corev1.ServiceSpec) bool {
 	return len(spec.ClusterIPs) == 1 && spec.ClusterIPs[0] == corev1.ClusterIPNone
 }
 
 func hasNodePorts(spec *corev1.ServiceSpec) bool {
-	return spec.Type == corev1.ServiceTypeNodePort || isBalanced(spec)
+	return spec.Type == corev1.ServiceTypeNodePort || isLoadBalancer(spec)
 }
 
-// isExposed reports whether traffic can come from outside the cluster.
-func isExposed(spec *corev1.ServiceSpec) bool {
+// isExternallyAccessible reports whether traffic can come from outside the cluster.
+func isExternallyAccessible(spec *corev1.ServiceSpec) bool {
 	return hasNodePorts(spec) || (spec.Type == corev1.ServiceTypeClusterIP && len(spec.ExternalIPs) > 0)
 }
 
 func hasHealthCheck(spec *corev1.ServiceSpec) bool {
-	return isBalanced(spec) && spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+	return isLoadBalancer(spec) && spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
 }
 
 // validateService leaves out the cluster IPs and their families: prepareService has checked them.
@@ -75,8 +79,8 @@ func validateService(c *report.Collector, service, old *corev1.Service) {
 	report.OneOf(c, p.Child("type"), spec.Type,
 		corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName)
 	switch {
-	case isAlias(spec):
-		checkAlias(c, p, spec)
+	case isExternalName(spec):
+		checkExternalName(c, p, spec)
 	case hasNodePorts(spec) && isHeadless(spec):
 		c.Invalid(p.OddIndex(addressElement(spec), 0), corev1.ClusterIPNone, "a Service of type %s cannot be headless: remove clusterIP, or use the type ClusterIP", spec.Type)
 	}
@@ -99,7 +103,7 @@ func validateService(c *report.Collector, service, old *corev1.Service) {
 	}
 }
 
-func checkAlias(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec) {
+func checkExternalName(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec) {
 	const noAddress = "a Service of type ExternalName has no address of its own: remove this"
 	if len(spec.ClusterIPs) > 0 {
 		c.Forbidden(p.Odd(addressList(spec)), noAddress)
@@ -124,7 +128,7 @@ func sessionAffinity(c *report.Collector, p *report.Path, spec *corev1.ServiceSp
 }
 
 func trafficPolicies(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec) {
-	if external, p := spec.ExternalTrafficPolicy, p.Child("externalTrafficPolicy"); isExposed(spec) {
+	if external, p := spec.ExternalTrafficPolicy, p.Child("externalTrafficPolicy"); isExternallyAccessible(spec) {
 		report.OneOf(c, p, external, corev1.ServiceExternalTrafficPolicyCluster, corev1.ServiceExternalTrafficPolicyLocal)
 	} else if external != "" {
 		c.Invalid(p, string(external), "no traffic comes from outside without node ports, a load balancer or externalIPs: remove this")

@@ -16,9 +16,9 @@ import (
 
 const oneFamily = "the cluster gives Services %s addresses only: "
 
-// isUnbound reports whether a Service has neither an address nor pods. Its families
+// isHeadlessWithoutSelector reports whether a Service has neither an address nor pods. Its families
 // then do not depend on the cluster's.
-func isUnbound(spec *corev1.ServiceSpec) bool {
+func isHeadlessWithoutSelector(spec *corev1.ServiceSpec) bool {
 	return spec.ClusterIP == corev1.ClusterIPNone && len(spec.Selector) == 0
 }
 
@@ -33,13 +33,13 @@ func familyOf(ip string) corev1.IPFamily {
 	return corev1.IPv4Protocol
 }
 
-// settleFamilies completes ipFamilyPolicy and ipFamilies. Like the server, it stops
+// completeIPFamilies completes ipFamilyPolicy and ipFamilies. Like the server, it stops
 // after the first step that finds a fault. old is nil for a new Service.
-func settleFamilies(c *report.Collector, spec, old *corev1.ServiceSpec) {
+func completeIPFamilies(c *report.Collector, spec, old *corev1.ServiceSpec) {
 	var kept []string
 	if old != nil {
 		kept = old.ClusterIPs
-		if keepsPreference(spec, old) {
+		if isUnchangedPreferDualStack(spec, old) {
 			checkAddresses(c, spec, kept)
 			return
 		}
@@ -55,7 +55,7 @@ func settleFamilies(c *report.Collector, spec, old *corev1.ServiceSpec) {
 	if familiesOfAddresses(c, spec, available); len(c.Errors) > 0 {
 		return
 	}
-	if completeFamilies(c, spec, available); len(c.Errors) == 0 && (old == nil || isAlias(old)) {
+	if addClusterFamilies(c, spec, available); len(c.Errors) == 0 && (old == nil || isExternalName(old)) {
 		reserveAddress(c, spec)
 	}
 }
@@ -71,14 +71,14 @@ func reserveAddress(c *report.Collector, spec *corev1.ServiceSpec) {
 	}
 }
 
-// keepsPreference reports whether a Service that prefers two families is left as it is,
+// isUnchangedPreferDualStack reports whether a Service that prefers two families is left as it is,
 // whatever the cluster has now.
-func keepsPreference(spec, old *corev1.ServiceSpec) bool {
-	return bothPreferTwo(spec, old) && spec.Type == old.Type &&
+func isUnchangedPreferDualStack(spec, old *corev1.ServiceSpec) bool {
+	return bothPreferDualStack(spec, old) && spec.Type == old.Type &&
 		slices.Equal(spec.ClusterIPs, old.ClusterIPs) && slices.Equal(spec.IPFamilies, old.IPFamilies)
 }
 
-func bothPreferTwo(a, b *corev1.ServiceSpec) bool {
+func bothPreferDualStack(a, b *corev1.ServiceSpec) bool {
 	return hasPolicy(a, corev1.IPFamilyPolicyPreferDualStack) && hasPolicy(b, corev1.IPFamilyPolicyPreferDualStack)
 }
 
@@ -87,7 +87,7 @@ func defaultFamilyPolicy(spec, old *corev1.ServiceSpec) {
 	switch {
 	case old != nil && old.IPFamilyPolicy != nil:
 		policy = *old.IPFamilyPolicy
-	case isUnbound(spec):
+	case isHeadlessWithoutSelector(spec):
 		policy = corev1.IPFamilyPolicyRequireDualStack
 	}
 	rules.FillPointer(&spec.IPFamilyPolicy, policy)
@@ -197,11 +197,11 @@ func familiesOfAddresses(c *report.Collector, spec *corev1.ServiceSpec, availabl
 	}
 }
 
-func completeFamilies(c *report.Collector, spec *corev1.ServiceSpec, available ipRanges) {
+func addClusterFamilies(c *report.Collector, spec *corev1.ServiceSpec, available ipRanges) {
 	if len(spec.IPFamilies) == 0 {
 		spec.IPFamilies = []corev1.IPFamily{available.primary}
 	}
-	if p := report.Root("spec"); !isUnbound(spec) && !available.dual {
+	if p := report.Root("spec"); !isHeadlessWithoutSelector(spec) && !available.dual {
 		if hasPolicy(spec, corev1.IPFamilyPolicyRequireDualStack) {
 			c.Invalid(p.Child("ipFamilyPolicy"), string(*spec.IPFamilyPolicy), oneFamily+"use PreferDualStack or SingleStack", available.primary)
 		}

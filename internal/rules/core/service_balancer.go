@@ -9,19 +9,19 @@ import (
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
-const onlyBalanced = "only a Service of type LoadBalancer takes this: remove it, or change the type"
+const onlyLoadBalancer = "only a Service of type LoadBalancer takes this: remove it, or change the type"
 
 func balancerFields(c *report.Collector, p *report.Path, service, old *corev1.Service) {
 	spec := &service.Spec
-	if spec.AllocateLoadBalancerNodePorts != nil && !isBalanced(spec) {
-		c.Forbidden(p.Child("allocateLoadBalancerNodePorts"), onlyBalanced)
+	if spec.AllocateLoadBalancerNodePorts != nil && !isLoadBalancer(spec) {
+		c.Forbidden(p.Child("allocateLoadBalancerNodePorts"), onlyLoadBalancer)
 	}
 	switch class := spec.LoadBalancerClass; {
 	case class == nil:
-	case isBalanced(spec):
+	case isLoadBalancer(spec):
 		c.QualifiedName(p.Child("loadBalancerClass"), *class)
 	default:
-		c.Forbidden(p.Child("loadBalancerClass"), onlyBalanced)
+		c.Forbidden(p.Child("loadBalancerClass"), onlyLoadBalancer)
 	}
 	switch number, p := spec.HealthCheckNodePort, p.Child("healthCheckNodePort"); {
 	case number == 0:
@@ -40,8 +40,8 @@ func balancerFields(c *report.Collector, p *report.Path, service, old *corev1.Se
 }
 
 func sourceRanges(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec, old *corev1.Service) {
-	if !isBalanced(spec) {
-		c.Forbidden(p, onlyBalanced)
+	if !isLoadBalancer(spec) {
+		c.Forbidden(p, onlyLoadBalancer)
 	}
 	var kept lists.Index[string]
 	if old != nil {
@@ -55,8 +55,8 @@ func sourceRanges(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec,
 func annotatedSourceRanges(c *report.Collector, service, old *corev1.Service) {
 	const key = corev1.AnnotationLoadBalancerSourceRangesKey
 	p, list := report.Root("metadata").Child("annotations").Key(key), service.Annotations[key]
-	if !isBalanced(&service.Spec) {
-		c.Forbidden(p, onlyBalanced)
+	if !isLoadBalancer(&service.Spec) {
+		c.Forbidden(p, onlyLoadBalancer)
 	}
 	if strings.TrimSpace(list) == "" || (old != nil && old.Annotations[key] == list) {
 		return

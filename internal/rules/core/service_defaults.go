@@ -30,13 +30,13 @@ func defaultService(on *feature.Set, service *corev1.Service) {
 		rules.FillPointer(&spec.SessionAffinityConfig.ClientIP.TimeoutSeconds, corev1.DefaultClientIPServiceAffinitySeconds)
 	}
 
-	if isExposed(spec) {
+	if isExternallyAccessible(spec) {
 		rules.Fill(&spec.ExternalTrafficPolicy, corev1.ServiceExternalTrafficPolicyCluster)
 	}
-	if !isAlias(spec) {
+	if !isExternalName(spec) {
 		rules.FillPointer(&spec.InternalTrafficPolicy, corev1.ServiceInternalTrafficPolicyCluster)
 	}
-	if isBalanced(spec) {
+	if isLoadBalancer(spec) {
 		rules.FillPointer(&spec.AllocateLoadBalancerNodePorts, true)
 		defaultIPModes(on, service.Status.LoadBalancer.Ingress)
 	}
@@ -49,14 +49,14 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 	var before *corev1.ServiceSpec
 	if old != nil {
 		before = &old.Spec
-		readService(&c.Features, before)
+		defaultOnRead(&c.Features, before)
 		keepAllocations(spec, before)
 	} else {
 		listClusterIP(spec)
 	}
 
-	if !isAlias(spec) {
-		settleFamilies(c, spec, before)
+	if !isExternalName(spec) {
+		completeIPFamilies(c, spec, before)
 	}
 	if len(c.Errors) == 0 && hasNodePorts(spec) {
 		if old == nil && allocatesNodePorts(spec) {
@@ -70,7 +70,7 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 		distribution = before.TrafficDistribution
 		dropFieldsOfOldType(service, before)
 	}
-	rules.DropClosed(c, report.Root("spec").Child("trafficDistribution"), feature.ServiceTrafficDistribution, &spec.TrafficDistribution, distribution)
+	rules.DropDisabled(c, report.Root("spec").Child("trafficDistribution"), feature.ServiceTrafficDistribution, &spec.TrafficDistribution, distribution)
 }
 
 func listClusterIP(spec *corev1.ServiceSpec) {
@@ -79,13 +79,13 @@ func listClusterIP(spec *corev1.ServiceSpec) {
 	}
 }
 
-// readService does what the server does whenever it takes a Service from its store. That
+// defaultOnRead does what the server does whenever it takes a Service from its store. That
 // also completes an old one that comes from a file.
-func readService(on *feature.Set, spec *corev1.ServiceSpec) {
+func defaultOnRead(on *feature.Set, spec *corev1.ServiceSpec) {
 	listClusterIP(spec)
-	if isAlias(spec) {
+	if isExternalName(spec) {
 		spec.InternalTrafficPolicy = nil
 	} else if len(spec.IPFamilies) == 0 {
-		settleFamilies(&report.Collector{Features: *on}, spec, nil)
+		completeIPFamilies(&report.Collector{Features: *on}, spec, nil)
 	}
 }

@@ -25,7 +25,7 @@ func nodePortsOf(spec *corev1.ServiceSpec) sets.Set[int32] {
 
 // allocatesNodePorts reports whether the server finds a node port for each port without one.
 func allocatesNodePorts(spec *corev1.ServiceSpec) bool {
-	return spec.Type == corev1.ServiceTypeNodePort || (isBalanced(spec) && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
+	return spec.Type == corev1.ServiceTypeNodePort || (isLoadBalancer(spec) && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
 }
 
 // repeatedAllocations reports the node ports that a new Service would get twice: ports

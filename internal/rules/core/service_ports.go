@@ -14,7 +14,7 @@ type socket struct {
 }
 
 func servicePorts(c *report.Collector, p *report.Path, spec *corev1.ServiceSpec) {
-	if len(spec.Ports) == 0 && !isHeadless(spec) && !isAlias(spec) {
+	if len(spec.Ports) == 0 && !isHeadless(spec) && !isExternalName(spec) {
 		c.Required(p, "give at least one port, or make the Service headless")
 	}
 	var names lists.Seen[string]

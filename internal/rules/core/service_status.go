@@ -34,13 +34,13 @@ func prepareServiceStatus(c *report.Collector, service, old *corev1.Service) {
 
 func validateServiceStatus(c *report.Collector, service, old *corev1.Service) {
 	points, p := service.Status.LoadBalancer.Ingress, report.Root("status").Child("loadBalancer").Child("ingress")
-	if len(points) > 0 && !isBalanced(&service.Spec) && !c.On(feature.AllowServiceLBStatusOnNonLB) {
-		c.Forbidden(p, onlyBalanced)
+	if len(points) > 0 && !isLoadBalancer(&service.Spec) && !c.On(feature.AllowServiceLBStatusOnNonLB) {
+		c.Forbidden(p, onlyLoadBalancer)
 		return
 	}
 	kept := lists.IndexOf(lists.Map(old.Status.LoadBalancer.Ingress, func(point corev1.LoadBalancerIngress) string { return point.IP }))
 	for i, point := range points {
-		rules.BalancerAddress(c, p.Index(i), point.IP, point.Hostname, &kept)
+		rules.LoadBalancerIngress(c, p.Index(i), point.IP, point.Hostname, &kept)
 		switch p := p.Index(i).Child("ipMode"); {
 		case point.IPMode != nil && point.IP == "":
 			c.Forbidden(p, "is about the ip, and there is none: remove it")

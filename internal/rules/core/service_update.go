@@ -13,7 +13,7 @@ import (
 
 // keepAllocations fills in what the server has allocated and an update leaves out.
 func keepAllocations(spec, old *corev1.ServiceSpec) {
-	addressed := !isAlias(spec) && !isAlias(old)
+	addressed := !isExternalName(spec) && !isExternalName(old)
 	if addressed {
 		rules.Fill(&spec.ClusterIP, old.ClusterIP)
 	}
@@ -51,7 +51,7 @@ func keepNodePorts(spec, old *corev1.ServiceSpec) {
 // the update changes them: then they are errors.
 func dropFieldsOfOldType(service *corev1.Service, old *corev1.ServiceSpec) {
 	spec := &service.Spec
-	if !isAlias(old) && isAlias(spec) {
+	if !isExternalName(old) && isExternalName(spec) {
 		if slices.Equal(spec.ClusterIPs, old.ClusterIPs) {
 			spec.ClusterIP, spec.ClusterIPs = "", nil
 		}
@@ -68,14 +68,14 @@ func dropFieldsOfOldType(service *corev1.Service, old *corev1.ServiceSpec) {
 	if hasHealthCheck(old) && !hasHealthCheck(spec) && spec.HealthCheckNodePort == old.HealthCheckNodePort {
 		spec.HealthCheckNodePort = 0
 	}
-	if isExposed(old) && !isExposed(spec) && spec.ExternalTrafficPolicy == old.ExternalTrafficPolicy {
+	if isExternallyAccessible(old) && !isExternallyAccessible(spec) && spec.ExternalTrafficPolicy == old.ExternalTrafficPolicy {
 		spec.ExternalTrafficPolicy = ""
 	}
-	if isBalanced(old) && !isBalanced(spec) {
+	if isLoadBalancer(old) && !isLoadBalancer(spec) {
 		dropIfSame(&spec.AllocateLoadBalancerNodePorts, old.AllocateLoadBalancerNodePorts)
 		dropIfSame(&spec.LoadBalancerClass, old.LoadBalancerClass)
 	}
-	if !isBalanced(spec) {
+	if !isLoadBalancer(spec) {
 		service.Status.LoadBalancer = corev1.LoadBalancerStatus{}
 	}
 }
@@ -87,14 +87,14 @@ func dropIfSame[T comparable](value **T, old *T) {
 }
 
 func serviceUpdate(c *report.Collector, p *report.Path, spec, old *corev1.ServiceSpec) {
-	if !isAlias(spec) && !isAlias(old) {
+	if !isExternalName(spec) && !isExternalName(old) {
 		keepAddresses(c, p, spec, old)
 	}
-	if isBalanced(spec) && isBalanced(old) {
+	if isLoadBalancer(spec) && isLoadBalancer(old) {
 		rules.Immutable(c, p.Child("loadBalancerClass"), spec.LoadBalancerClass, old.LoadBalancerClass)
 	}
 	if p := p.Child("healthCheckNodePort"); hasHealthCheck(spec) && hasHealthCheck(old) && old.HealthCheckNodePort != 0 {
-		rules.Unchangeable(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort)
+		rules.ForbidChange(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort)
 	}
 }
 
@@ -116,7 +116,7 @@ func keepAddresses(c *report.Collector, p *report.Path, spec, old *corev1.Servic
 // chose, and the finalizer of the controller of load balancers.
 func inheritService(desired, live *corev1.Service) {
 	meta.InheritFinalizer(&desired.Finalizers, live.Finalizers, "service.kubernetes.io/load-balancer-cleanup")
-	if spec := &desired.Spec; len(spec.IPFamilies) == 0 && bothPreferTwo(spec, &live.Spec) {
+	if spec := &desired.Spec; len(spec.IPFamilies) == 0 && bothPreferDualStack(spec, &live.Spec) {
 		spec.IPFamilies = slices.Clone(live.Spec.IPFamilies)
 	}
 }

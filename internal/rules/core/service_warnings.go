@@ -16,7 +16,7 @@ func warnService(c *report.Collector, service, old *corev1.Service) {
 		c.Warn(report.DeprecatedAnnotation, report.Root("metadata").Child("annotations").Key(corev1.DeprecatedAnnotationTopologyAwareHints).ReportedAt(nil),
 			"the annotation %s is deprecated: use %s", corev1.DeprecatedAnnotationTopologyAwareHints, corev1.AnnotationTopologyMode)
 	}
-	if len(spec.ExternalIPs) > 0 && !isHeadless(spec) && !isAlias(spec) && c.On(feature.ExternalIPsWarning) {
+	if len(spec.ExternalIPs) > 0 && !isHeadless(spec) && !isExternalName(spec) && c.On(feature.ExternalIPsWarning) {
 		c.Warn(report.DeprecatedValue, p.Child("externalIPs").ReportedAt(nil), "spec.externalIPs is deprecated: use a load balancer or node ports")
 	}
 	if ptr.Deref(spec.TrafficDistribution, "") == corev1.ServiceTrafficDistributionPreferClose && c.On(feature.PreferCloseWarning) {
@@ -44,10 +44,10 @@ func warnIgnoredFields(c *report.Collector, spec *corev1.ServiceSpec) {
 			ignored("sessionAffinity", "a headless Service")
 		}
 	}
-	if isAlias(spec) && len(spec.ExternalIPs) > 0 {
+	if isExternalName(spec) && len(spec.ExternalIPs) > 0 {
 		ignored("externalIPs", "a Service of type ExternalName")
 	}
-	if !isAlias(spec) && spec.ExternalName != "" {
+	if !isExternalName(spec) && spec.ExternalName != "" {
 		ignored("externalName", "a Service whose type is not ExternalName")
 	}
 }

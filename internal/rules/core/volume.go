@@ -49,7 +49,7 @@ func prepareVolume(c *report.Collector, pv, old *corev1.PersistentVolume) {
 	if old != nil {
 		oldClass = old.Spec.VolumeAttributesClassName
 	}
-	rules.DropClosed(c, report.Root("spec").Child("volumeAttributesClassName"), feature.VolumeAttributesClass, &pv.Spec.VolumeAttributesClassName, oldClass)
+	rules.DropDisabled(c, report.Root("spec").Child("volumeAttributesClassName"), feature.VolumeAttributesClass, &pv.Spec.VolumeAttributesClassName, oldClass)
 	rules.Fill(&pv.Status.Phase, corev1.VolumePending)
 }
 

@@ -64,7 +64,7 @@ func checkEndpoints(c *report.Collector, p *report.Path, slice *discoveryv1.Endp
 	fits := rules.AtMost(c, p, len(slice.Endpoints), maxEndpoints)
 	for i := range slice.Endpoints {
 		endpoint, p := &slice.Endpoints[i], p.Index(i)
-		if fits || rules.Declared(c) {
+		if fits || rules.DeclarativeValidation(c) {
 			if len(endpoint.Addresses) == 0 {
 				c.Required(p.Child("addresses"), "give an address, or remove the endpoint")
 			}

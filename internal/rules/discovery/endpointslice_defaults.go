@@ -72,9 +72,9 @@ func dropTopology(endpoints, old []discoveryv1.Endpoint) {
 }
 
 func storeSlice(_ *report.Collector, slice, _ *discoveryv1.EndpointSlice) {
-	rules.StoreList(slice, &slice.Endpoints)
-	rules.StoreList(slice, &slice.Ports)
+	rules.NilIfEmpty(slice, &slice.Endpoints)
+	rules.NilIfEmpty(slice, &slice.Ports)
 	for i := range slice.Endpoints {
-		rules.StoreList(slice, &slice.Endpoints[i].Addresses)
+		rules.NilIfEmpty(slice, &slice.Endpoints[i].Addresses)
 	}
 }

@@ -78,7 +78,7 @@ func podCollector(opts *options.Set, p *report.Path, template, old *corev1.PodTe
 	fields, oldFields := templatePlan().Read(template, &opts.Features), templatePlan().Read(old, &opts.Features)
 	if len(fields)+len(oldFields) > 0 {
 		c.Newer, c.OldNewer = fields.At(p.String()), oldFields.At(p.String())
-		c.DropClosedNewer()
+		c.DropDisabledNewer()
 	}
 	return c
 }

@@ -44,7 +44,7 @@ func DefaultFlowSchema(_ *feature.Set, schema *flowschema.FlowSchema) {
 func storeFlowSchema(_ *report.Collector, schema, _ *flowschema.FlowSchema) {
 	for _, rule := range schema.Spec.Rules {
 		for i := range rule.ResourceRules {
-			rules.StoreList(schema, &rule.ResourceRules[i].Namespaces)
+			rules.NilIfEmpty(schema, &rule.ResourceRules[i].Namespaces)
 		}
 	}
 }

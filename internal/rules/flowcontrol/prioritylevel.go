@@ -75,7 +75,7 @@ func validatePriorityLevel(c *report.Collector, level, old *priorityLevel) {
 func levelSpec(c *report.Collector, p *report.Path, spec, old *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	const limited, exempt = flowcontrolv1.PriorityLevelEnablementLimited, flowcontrolv1.PriorityLevelEnablementExempt
 	known, retyped := unionType(c, p.Child("type"), spec.Type, limited, exempt), spec.Type != old.Type
-	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, known || declared(c, retyped, spec.Exempt, old.Exempt)) {
+	if spec.Exempt != nil && member(c, p.Child("exempt"), spec.Type, exempt, known || declarativeRulesApply(c, retyped, spec.Exempt, old.Exempt)) {
 		shares(c, p.Child("exempt"), *spec.Exempt.NominalConcurrencyShares, *spec.Exempt.LendablePercent)
 	}
 
@@ -86,21 +86,21 @@ func levelSpec(c *report.Collector, p *report.Path, spec, old *flowcontrolv1.Pri
 		}
 		return
 	}
-	used := member(c, at, spec.Type, limited, known || declared(c, retyped, limits, old.Limited))
+	used := member(c, at, spec.Type, limited, known || declarativeRulesApply(c, retyped, limits, old.Limited))
 	if used {
 		shares(c, at, *limits.NominalConcurrencyShares, *limits.LendablePercent)
 		c.NotNegative(at.Child("borrowingLimitPercent"), int64(ptr.Deref(limits.BorrowingLimitPercent, 0)))
 	}
-	changed := declared(c, old.Limited == nil, limits.LimitResponse, ptr.Deref(old.Limited, *limits).LimitResponse)
+	changed := declarativeRulesApply(c, old.Limited == nil, limits.LimitResponse, ptr.Deref(old.Limited, *limits).LimitResponse)
 	if used || changed {
 		limitResponse(c, at.Child("limitResponse"), &limits.LimitResponse, used, changed)
 	}
 }
 
-// declared reports whether the declared rules apply to a field. They pass over one that
+// declarativeRulesApply reports whether the declared rules apply to a field. They pass over one that
 // an update leaves alone, unless something else makes it new.
-func declared[T any](c *report.Collector, isNew bool, value, old T) bool {
-	return rules.Declared(c) && (isNew || !reflect.DeepEqual(value, old))
+func declarativeRulesApply[T any](c *report.Collector, isNew bool, value, old T) bool {
+	return rules.DeclarativeValidation(c) && (isNew || !reflect.DeepEqual(value, old))
 }
 
 // unionType checks the field that chooses among its neighbours, and reports whether it is valid.

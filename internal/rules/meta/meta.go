@@ -55,10 +55,10 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 	p := report.Root("metadata")
 	m := Updated(*sent, old)
 	if k.FixedName {
-		urlNames(c, p, &m)
+		namesInURL(c, p, &m)
 	} else {
 		k.names(c, p, &m)
-		URLPrefix(c, &m)
+		GenerateNameInURL(c, &m)
 	}
 	contents(c, p, &m)
 	if !k.BareFinalizersOnUpdate {
@@ -75,9 +75,9 @@ func (k Kind) Update(c *report.Collector, sent, old *metav1.ObjectMeta) {
 	deletion(c, p, &m, old)
 }
 
-// Kept checks the metadata of an object whose update cannot change it.
-func Kept(c *report.Collector, old *metav1.ObjectMeta) {
-	urlNames(c, report.Root("metadata"), old)
+// CheckOld checks the old metadata, for an update that cannot change it.
+func CheckOld(c *report.Collector, old *metav1.ObjectMeta) {
+	namesInURL(c, report.Root("metadata"), old)
 	contents(c, report.Root("metadata"), old)
 }
 

@@ -42,7 +42,7 @@ func (f NameFormat) reasons(name string, prefix bool) []string {
 
 func (k Kind) names(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	if k.Last {
-		URLPrefix(c, m)
+		GenerateNameInURL(c, m)
 	} else if m.GenerateName != "" && !k.AnyPrefix {
 		c.Reasons(p.Child("generateName"), m.GenerateName, k.Name.reasons(m.GenerateName, true))
 	}
@@ -53,17 +53,17 @@ func (k Kind) names(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	}
 }
 
-// urlNames is the least that the server asks of any object's names.
-func urlNames(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
+// namesInURL is the least that the server asks of any object's names.
+func namesInURL(c *report.Collector, p *report.Path, m *metav1.ObjectMeta) {
 	c.Present(p.Child("name"), m.Name, "the name of the object to update")
 	c.PathSegment(p.Child("name"), m.Name)
-	URLPrefix(c, m)
+	GenerateNameInURL(c, m)
 }
 
-// URLPrefix requires a generateName that can be part of a URL. A name's format does
+// GenerateNameInURL requires a generateName that can be part of a URL. A name's format does
 // not ensure that, as it overlooks the character before a final dash. For a new
 // object the server checks this last, and only if all else is well.
-func URLPrefix(c *report.Collector, m *metav1.ObjectMeta) {
+func GenerateNameInURL(c *report.Collector, m *metav1.ObjectMeta) {
 	if m.GenerateName != "" {
 		c.Reasons(report.Root("metadata").Child("generateName"), m.GenerateName, path.IsValidPathSegmentPrefix(m.GenerateName))
 	}

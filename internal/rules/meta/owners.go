@@ -38,23 +38,23 @@ func owners(c *report.Collector, list *report.Path, references []metav1.OwnerRef
 func owner(c *report.Collector, p *report.Path, reference *metav1.OwnerReference) {
 	kind := schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind)
 	if kind.Version == "" {
-		ownerLacks(c, p.Child("apiVersion"), reference.APIVersion, `apiVersion, such as "apps/v1"`)
+		missingInOwner(c, p.Child("apiVersion"), reference.APIVersion, `apiVersion, such as "apps/v1"`)
 	}
 	if reference.Kind == "" {
-		ownerLacks(c, p.Child("kind"), "", "kind")
+		missingInOwner(c, p.Child("kind"), "", "kind")
 	}
 	if reference.Name == "" {
-		ownerLacks(c, p.Child("name"), "", "name")
+		missingInOwner(c, p.Child("name"), "", "name")
 	}
 	if reference.UID == "" {
-		ownerLacks(c, p.Child("uid"), "", "uid")
+		missingInOwner(c, p.Child("uid"), "", "uid")
 	}
 	if kind == (schema.GroupVersionKind{Version: "v1", Kind: "Event"}) {
 		c.Invalid(p, reference.Name, "an Event cannot own an object: remove the reference")
 	}
 }
 
-func ownerLacks(c *report.Collector, p *report.Path, value, what string) {
+func missingInOwner(c *report.Collector, p *report.Path, value, what string) {
 	if value == "" && c.On(feature.IndexedOwnerErrors) {
 		c.Required(p, "give the owner's %s", what)
 	} else {

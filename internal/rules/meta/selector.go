@@ -18,9 +18,9 @@ func Selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelecto
 // fault already. It reports whether the selector can be read.
 func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.LabelSelector) bool {
 	switch {
-	case Readable(selector):
+	case IsValidSelector(selector):
 		return true
-	case Readable(old):
+	case IsValidSelector(old):
 		Selector(c, p, selector)
 	default:
 		SelectorShape(c, p, selector)
@@ -28,9 +28,9 @@ func UpdatedSelector(c *report.Collector, p *report.Path, selector, old *metav1.
 	return false
 }
 
-// Readable reports whether [Selector] finds no fault. An update of an object whose selector
+// IsValidSelector reports whether [Selector] finds no fault. An update of an object whose selector
 // has one usually skips [SelectorValues].
-func Readable(selector *metav1.LabelSelector) bool {
+func IsValidSelector(selector *metav1.LabelSelector) bool {
 	var c report.Collector
 	Selector(&c, nil, selector)
 	return len(c.Errors) == 0

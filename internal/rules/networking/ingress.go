@@ -35,21 +35,21 @@ func Ingress() rules.Kind[*networkingv1.Ingress] {
 }
 
 func validateIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
-	spec, p, lax := &ingress.Spec, report.Root("spec"), laxityFor(c, old)
+	spec, p, lenient := &ingress.Spec, report.Root("spec"), leniencyFor(c, old)
 	if spec.DefaultBackend != nil {
-		lax.backend(c, p.Child("defaultBackend"), spec.DefaultBackend)
+		lenient.backend(c, p.Child("defaultBackend"), spec.DefaultBackend)
 	} else if len(spec.Rules) == 0 {
 		c.Invalid(p, field.OmitValueType{}, "give rules, a defaultBackend or both")
 	}
 	for i := range spec.Rules {
-		lax.rule(c, p.Child("rules").Index(i), &spec.Rules[i])
+		lenient.rule(c, p.Child("rules").Index(i), &spec.Rules[i])
 	}
 	for i, tls := range spec.TLS {
 		p := p.Child("tls").Index(i)
 		for j, host := range tls.Hosts {
 			hostPattern(c, p.Child("hosts").Index(j), host)
 		}
-		if tls.SecretName != "" && !lax.secretNames {
+		if tls.SecretName != "" && !lenient.secretNames {
 			c.DNSSubdomain(p.Child("secretName"), tls.SecretName)
 		}
 	}
@@ -64,49 +64,49 @@ func validateIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
 	}
 }
 
-// laxity lists the rules that an update is spared, as the old Ingress breaks them.
-type laxity struct {
+// leniency lists the rules that an update is spared, as the old Ingress breaks them.
+type leniency struct {
 	secretNames, wildcardRules bool
 	// serviceNames may start with a digit.
 	serviceNames bool
 }
 
-func laxityFor(c *report.Collector, old *networkingv1.Ingress) laxity {
-	lax := laxity{serviceNames: c.On(feature.RelaxedServiceNameValidation)}
+func leniencyFor(c *report.Collector, old *networkingv1.Ingress) leniency {
+	lenient := leniency{serviceNames: c.On(feature.RelaxedServiceNameValidation)}
 	if old == nil {
-		return lax
+		return lenient
 	}
 	for _, tls := range old.Spec.TLS {
-		lax.secretNames = lax.secretNames || (tls.SecretName != "" && !names.IsDNSSubdomain(tls.SecretName))
+		lenient.secretNames = lenient.secretNames || (tls.SecretName != "" && !names.IsDNSSubdomain(tls.SecretName))
 	}
-	lax.serviceNames = lax.serviceNames || (c.On(feature.KeptDefaultServiceName) && startsWithDigit(old.Spec.DefaultBackend))
+	lenient.serviceNames = lenient.serviceNames || (c.On(feature.KeptDefaultServiceName) && startsWithDigit(old.Spec.DefaultBackend))
 	for _, rule := range old.Spec.Rules {
 		if rule.HTTP == nil {
 			continue
 		}
 		if strings.Contains(rule.Host, "*") {
 			scratch := c.Scratch()
-			laxity{}.paths(&scratch, nil, rule.HTTP.Paths)
-			lax.wildcardRules = lax.wildcardRules || len(scratch.Errors) > 0
+			leniency{}.paths(&scratch, nil, rule.HTTP.Paths)
+			lenient.wildcardRules = lenient.wildcardRules || len(scratch.Errors) > 0
 		}
 		for i := range rule.HTTP.Paths {
-			lax.serviceNames = lax.serviceNames || (c.On(feature.KeptServiceNames) && startsWithDigit(&rule.HTTP.Paths[i].Backend))
+			lenient.serviceNames = lenient.serviceNames || (c.On(feature.KeptServiceNames) && startsWithDigit(&rule.HTTP.Paths[i].Backend))
 		}
 	}
-	return lax
+	return lenient
 }
 
 func startsWithDigit(backend *networkingv1.IngressBackend) bool {
 	return backend != nil && backend.Service != nil && names.IsDNSLabel(backend.Service.Name) && backend.Service.Name[0] <= '9'
 }
 
-func (lax laxity) rule(c *report.Collector, p *report.Path, rule *networkingv1.IngressRule) {
+func (lenient leniency) rule(c *report.Collector, p *report.Path, rule *networkingv1.IngressRule) {
 	if rule.Host != "" {
 		c.NotIP(p.Child("host"), rule.Host)
 		hostPattern(c, p.Child("host"), rule.Host)
 	}
-	if rule.HTTP != nil && (!lax.wildcardRules || !strings.Contains(rule.Host, "*")) {
-		lax.paths(c, p.Child("http").Child("paths"), rule.HTTP.Paths)
+	if rule.HTTP != nil && (!lenient.wildcardRules || !strings.Contains(rule.Host, "*")) {
+		lenient.paths(c, p.Child("http").Child("paths"), rule.HTTP.Paths)
 	}
 }
 
@@ -129,7 +129,7 @@ func warnIngress(c *report.Collector, ingress, old *networkingv1.Ingress) {
 func storeIngress(_ *report.Collector, ingress, _ *networkingv1.Ingress) {
 	for _, rule := range ingress.Spec.Rules {
 		if rule.HTTP != nil {
-			rules.StoreList(ingress, &rule.HTTP.Paths)
+			rules.NilIfEmpty(ingress, &rule.HTTP.Paths)
 		}
 	}
 }
@@ -137,7 +137,7 @@ func storeIngress(_ *report.Collector, ingress, _ *networkingv1.Ingress) {
 func validateIngressStatus(c *report.Collector, ingress, old *networkingv1.Ingress) {
 	kept := lists.IndexOf(lists.Map(old.Status.LoadBalancer.Ingress, func(point networkingv1.IngressLoadBalancerIngress) string { return point.IP }))
 	for i, point := range ingress.Status.LoadBalancer.Ingress {
-		rules.BalancerAddress(c, report.Root("status").Child("loadBalancer").Child("ingress").Index(i), point.IP, point.Hostname, &kept)
+		rules.LoadBalancerIngress(c, report.Root("status").Child("loadBalancer").Child("ingress").Index(i), point.IP, point.Hostname, &kept)
 	}
 }
 

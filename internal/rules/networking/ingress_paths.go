@@ -10,7 +10,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-func (lax laxity) paths(c *report.Collector, p *report.Path, paths []networkingv1.HTTPIngressPath) {
+func (lenient leniency) paths(c *report.Collector, p *report.Path, paths []networkingv1.HTTPIngressPath) {
 	if len(paths) == 0 {
 		c.Required(p, "give at least one path, or remove http")
 	}
@@ -31,7 +31,7 @@ func (lax laxity) paths(c *report.Collector, p *report.Path, paths []networkingv
 				absolute(c, p.Child("path"), path.Path)
 			}
 		}
-		lax.backend(c, p.Child("backend"), &path.Backend)
+		lenient.backend(c, p.Child("backend"), &path.Backend)
 	}
 }
 
@@ -53,22 +53,22 @@ func normalized(c *report.Collector, p *report.Path, path string) {
 	}
 }
 
-func (lax laxity) backend(c *report.Collector, p *report.Path, backend *networkingv1.IngressBackend) {
+func (lenient leniency) backend(c *report.Collector, p *report.Path, backend *networkingv1.IngressBackend) {
 	switch {
 	case (backend.Service == nil) == (backend.Resource == nil):
 		c.Invalid(p, field.OmitValueType{}, "give either a service or a resource")
 	case backend.Service != nil:
-		lax.serviceBackend(c, p, backend.Service)
+		lenient.serviceBackend(c, p, backend.Service)
 	default:
 		typedReference(c, p.Child("resource"), backend.Resource)
 	}
 }
 
 // serviceBackend takes the path of the backend, where the server reports some faults of the port.
-func (lax laxity) serviceBackend(c *report.Collector, backend *report.Path, service *networkingv1.IngressServiceBackend) {
+func (lenient leniency) serviceBackend(c *report.Collector, backend *report.Path, service *networkingv1.IngressServiceBackend) {
 	p := backend.Child("service")
 	if c.Present(p.Child("name"), service.Name, "the name of a Service") {
-		c.ServiceName(p.Child("name"), service.Name, lax.serviceNames)
+		c.ServiceName(p.Child("name"), service.Name, lenient.serviceNames)
 	}
 	switch port, p := service.Port, p.Child("port"); {
 	case port.Name != "" && port.Number != 0:

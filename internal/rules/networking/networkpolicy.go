@@ -74,15 +74,15 @@ func defaultNetworkPolicy(_ *feature.Set, policy *networkingv1.NetworkPolicy) {
 	}
 }
 
-// tolerated is what an update may keep, as the old policy has it.
-type tolerated struct {
+// policyLeniency is what an update may keep, as the old policy has it.
+type policyLeniency struct {
 	ranges         lists.Index[string]
 	selectorValues bool
 }
 
-func toleratedIn(on *feature.Set, old *networkingv1.NetworkPolicy) tolerated {
+func policyLeniencyFor(on *feature.Set, old *networkingv1.NetworkPolicy) policyLeniency {
 	if old == nil {
-		return tolerated{}
+		return policyLeniency{}
 	}
 	var ranges []string
 	for rule := range trafficRules(&old.Spec) {
@@ -95,11 +95,11 @@ func toleratedIn(on *feature.Set, old *networkingv1.NetworkPolicy) tolerated {
 	if !on.On(feature.KeptBrokenRanges) {
 		ranges = slices.DeleteFunc(ranges, func(s string) bool { _, ok := ipaddr.ParseCIDR(s); return !ok })
 	}
-	return tolerated{ranges: lists.IndexOf(ranges), selectorValues: !meta.Readable(&old.Spec.PodSelector)}
+	return policyLeniency{ranges: lists.IndexOf(ranges), selectorValues: !meta.IsValidSelector(&old.Spec.PodSelector)}
 }
 
 func validateNetworkPolicy(c *report.Collector, policy, old *networkingv1.NetworkPolicy) {
-	spec, p, t := &policy.Spec, report.Root("spec"), toleratedIn(&c.Features, old)
+	spec, p, t := &policy.Spec, report.Root("spec"), policyLeniencyFor(&c.Features, old)
 	t.selector(c, p.Child("podSelector"), &spec.PodSelector)
 	for rule := range trafficRules(spec) {
 		p := report.Root("spec").Child(rule.direction).Index(rule.index)
@@ -134,14 +134,14 @@ func policyPort(c *report.Collector, p *report.Path, port *networkingv1.NetworkP
 	}
 }
 
-func (t *tolerated) selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelector) {
+func (t *policyLeniency) selector(c *report.Collector, p *report.Path, selector *metav1.LabelSelector) {
 	meta.SelectorShape(c, p, selector)
 	if !t.selectorValues {
 		meta.SelectorValues(c, p, selector)
 	}
 }
 
-func (t *tolerated) peer(c *report.Collector, p *report.Path, peer *networkingv1.NetworkPolicyPeer) {
+func (t *policyLeniency) peer(c *report.Collector, p *report.Path, peer *networkingv1.NetworkPolicyPeer) {
 	t.selector(c, p.Child("podSelector"), peer.PodSelector)
 	t.selector(c, p.Child("namespaceSelector"), peer.NamespaceSelector)
 	selects := peer.PodSelector != nil || peer.NamespaceSelector != nil
@@ -157,7 +157,7 @@ func (t *tolerated) peer(c *report.Collector, p *report.Path, peer *networkingv1
 	}
 }
 
-func (t *tolerated) ipBlock(c *report.Collector, p *report.Path, block *networkingv1.IPBlock) {
+func (t *policyLeniency) ipBlock(c *report.Collector, p *report.Path, block *networkingv1.IPBlock) {
 	if !c.Present(p.Child("cidr"), block.CIDR, `a range, such as "10.0.0.0/8"`) {
 		return
 	}

@@ -101,7 +101,7 @@ func (k *checker) nodeTermValues(p *report.Path, term corev1.NodeSelectorTerm) {
 			k.LabelValue(p.Child("matchExpressions").Index(i).Child("values").Index(j), value)
 		}
 	}
-	k.excuse(badNodeAffinityValue, before)
+	k.ratchet(badNodeAffinityValue, before)
 }
 
 // termPlace finds a term in a pod's affinity to other pods.
@@ -160,7 +160,7 @@ func (k *checker) termSelector(p *report.Path, selector *metav1.LabelSelector) {
 	meta.SelectorShape(k.Collector, p, selector)
 	before := len(k.Errors)
 	meta.SelectorValues(k.Collector, p, selector)
-	k.excuse(badPodAffinityValue, before)
+	k.ratchet(badPodAffinityValue, before)
 }
 
 // AffinityTerms yields the terms of a pod's affinity and anti-affinity to other pods.

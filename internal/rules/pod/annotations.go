@@ -89,7 +89,7 @@ func (k *checker) tolerationsAnnotation(p *report.Path, key, value string) {
 func (k *checker) seccompAnnotation(p *report.Path, value string) {
 	if file, ok := strings.CutPrefix(value, localPrefix); ok {
 		k.relativePath(p, file)
-	} else if seccompMeaning(value) == (profile{}) {
+	} else if annotatedSeccompProfile(value) == (profile{}) {
 		k.Invalid(p, value, "use %s", report.Choices(runtimeProfile, unconfinedProfile, localPrefix+"<file>"))
 	}
 }
@@ -98,7 +98,7 @@ func (k *checker) appArmorAnnotation(p *report.Path, containerNames sets.Set[str
 	if !containerNames.Has(container) {
 		k.Invalid(p, container, "end the key with the name of a container")
 	}
-	if value != "" && meaning(value) == (profile{}) {
+	if value != "" && annotatedProfile(value) == (profile{}) {
 		k.Invalid(p, value, "use %s", report.Choices(runtimeProfile, unconfinedProfile, localPrefix+"<name>"))
 	}
 }

@@ -16,7 +16,7 @@ import (
 // ValidatePods reports why the server would refuse the pods made from the template at p,
 // beyond what [Validate] finds. It stores such a template all the same.
 func ValidatePods(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
-	k, spec := newChecker(c, host, template, Past{open: c.Features}), p.Child("spec")
+	k, spec := newChecker(c, host, template, OldReview{open: c.Features}), p.Child("spec")
 	if host.SpecUnchecked {
 		k.podSpec(p, template.Annotations)
 	}
@@ -40,7 +40,7 @@ func (k *checker) barePod(spec *report.Path, annotations map[string]string) {
 	if k.bare && k.spec.ServiceAccountName == "" { // in a cluster, an admission plugin gives a controller's pods one
 		k.noTokens(spec.Child("volumes"))
 	}
-	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 && !k.past.exists {
+	if k.spec.NodeName != "" && len(k.spec.SchedulingGates) > 0 && !k.oldReview.exists {
 		k.Forbidden(spec.Child("nodeName"), "a pod that waits at schedulingGates has no node yet: remove one of the two")
 	}
 	if k.refusesClaims(annotations) {
@@ -92,7 +92,7 @@ func (k *checker) impliedRequests(p *report.Path) {
 	if r == nil {
 		return
 	}
-	spelt := peak(k.spec, requestsOf)
+	explicit := peak(k.spec, requestsOf)
 	implied := peak(k.spec, func(c *corev1.Container) corev1.ResourceList {
 		requests := corev1.ResourceList{}
 		maps.Copy(requests, c.Resources.Limits)
@@ -102,7 +102,7 @@ func (k *checker) impliedRequests(p *report.Path) {
 	for _, name := range slices.Sorted(maps.Keys(implied)) {
 		list := "requests"
 		own, ok := r.Requests[name]
-		if ok && Exceeds(spelt[name], own) {
+		if ok && Exceeds(explicit[name], own) {
 			continue // a fault of the template already
 		}
 		if !ok && CanOvercommit(name) {

@@ -16,7 +16,7 @@ import (
 // ValidateAnnotations checks a Pod's annotations alone, as an update of its status does.
 func ValidateAnnotations(c *report.Collector, template, old *corev1.PodTemplateSpec) {
 	host := Host{Bare: true}
-	k := newChecker(c, host, template, Review(c, nil, host, old))
+	k := newChecker(c, host, template, ReviewOld(c, nil, host, old))
 	k.annotations(report.Root("metadata").Child("annotations"), template.Annotations)
 }
 

@@ -20,7 +20,7 @@ type checker struct {
 	name              string
 	bare, ownIdentity bool
 
-	past Past
+	oldReview OldReview
 	// reviewing is set while the template is the old one, whose legacy faults past is to learn.
 	reviewing bool
 
@@ -30,8 +30,8 @@ type checker struct {
 	resourceClaims sets.Set[string]
 }
 
-func newChecker(c *report.Collector, host Host, template *corev1.PodTemplateSpec, past Past) checker {
-	return checker{Collector: c, spec: &template.Spec, claims: host.Claims, name: host.Name, bare: host.Bare, ownIdentity: host.OwnIdentity, past: past}
+func newChecker(c *report.Collector, host Host, template *corev1.PodTemplateSpec, oldReview OldReview) checker {
+	return checker{Collector: c, spec: &template.Spec, claims: host.Claims, name: host.Name, bare: host.Bare, ownIdentity: host.OwnIdentity, oldReview: oldReview}
 }
 
 // podSpec checks the spec of the template at p.
@@ -53,7 +53,7 @@ func (k *checker) podSpec(p *report.Path, annotations map[string]string) {
 	k.hostNamespaces(spec)
 	k.podSecurity(spec.Child("securityContext"), k.spec.SecurityContext)
 	k.operatingSystem(spec)
-	if !k.bare || !k.past.exists {
+	if !k.bare || !k.oldReview.exists {
 		k.profilesAgree(spec, annotations)
 	}
 }

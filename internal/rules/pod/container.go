@@ -144,7 +144,7 @@ func (k *checker) ephemeralContainers(spec *report.Path) {
 			k.NotFound(p.Child("targetContainerName"), target, "name a container or an init container")
 		}
 	}
-	if !k.bare || !k.past.exists {
+	if !k.bare || !k.oldReview.exists {
 		k.Forbidden(spec.Child("ephemeralContainers"), "these can only be added to a running pod: remove them")
 	}
 }

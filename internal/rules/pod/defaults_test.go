@@ -13,7 +13,7 @@ import (
 func defaulted(t *testing.T, cluster, spec string) *corev1.PodSpec {
 	t.Helper()
 	c, template := read(t, cluster, spec)
-	pod.Read(&c.Features, template)
+	pod.DefaultAndNormalize(&c.Features, template)
 	return &template.Spec
 }
 

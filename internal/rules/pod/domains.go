@@ -22,8 +22,8 @@ func (k *checker) prefixedName(p *report.Path, name string) {
 	}
 }
 
-// ownDomain refuses a name under one of Kubernetes' domains.
-func (k *checker) ownDomain(p *report.Path, name string) {
+// notKubernetesDomain refuses a name under one of Kubernetes' domains.
+func (k *checker) notKubernetesDomain(p *report.Path, name string) {
 	domain, _, _ := strings.Cut(name, "/")
 	if lower := strings.ToLower(domain); inDomain(lower, "kubernetes.io") || inDomain(lower, "k8s.io") {
 		k.Invalid(p, name, "this name starts with %q, which only Kubernetes may use: start it with a domain of your own", domain)

@@ -35,26 +35,26 @@ func (k *checker) envName(p *report.Path, name string) {
 		k.Reasons(p, name, reasons)
 	}
 	if len(reasons) > 0 && k.reviewing {
-		if k.past.relaxedNames == nil {
-			k.past.relaxedNames = sets.New[string]()
+		if k.oldReview.relaxedNames == nil {
+			k.oldReview.relaxedNames = sets.New[string]()
 		}
-		k.past.relaxedNames.Insert(name)
+		k.oldReview.relaxedNames.Insert(name)
 	}
 }
 
-// forgetRenamedVariables ends the legacy of relaxed names once an update keeps none of them.
-func (k *checker) forgetRenamedVariables() {
+// forgetUnusedRelaxedNames ends the legacy of relaxed names once an update keeps none of them.
+func (k *checker) forgetUnusedRelaxedNames() {
 	if !k.keeps(relaxedEnvName) {
 		return
 	}
-	old := k.past.relaxedNames
+	old := k.oldReview.relaxedNames
 	for _, c := range containers(k.spec) {
 		if slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return old.Has(v.Name) }) ||
 			slices.ContainsFunc(c.EnvFrom, func(s corev1.EnvFromSource) bool { return old.Has(s.Prefix) }) {
 			return
 		}
 	}
-	k.past.kept &^= relaxedEnvName
+	k.oldReview.kept &^= relaxedEnvName
 }
 
 func (k *checker) valueFrom(p *report.Path, variable *corev1.EnvVar) {
@@ -135,7 +135,7 @@ func (k *checker) fileKeyRef(p *report.Path, ref *corev1.FileKeySelector) {
 		k.Invalid(p.Child("volumeName"), ref.VolumeName, "name an emptyDir volume")
 	}
 	if k.Present(p.Child("path"), ref.Path, "the file's path in the volume") {
-		k.noClimbing(p.Child("path"), ref.Path)
+		k.noDotDot(p.Child("path"), ref.Path)
 	}
 }
 

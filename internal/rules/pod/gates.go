@@ -84,7 +84,7 @@ func (w *gateWalk) container(p *report.Path, r role, c *corev1.Container) {
 		w.dropsIf(r == regularRole || (r == initRole && w.on.On(feature.InitResizePolicy)), feature.InPlacePodVerticalScaling, p.Child("resizePolicy")) {
 		c.ResizePolicy = nil
 	}
-	if c.Resources.Claims != nil && w.dropsAlong(feature.DynamicResourceAllocation, p.Child("resources").Child("claims")) {
+	if c.Resources.Claims != nil && w.dropsWithGate(feature.DynamicResourceAllocation, p.Child("resources").Child("claims")) {
 		c.Resources.Claims = nil
 	}
 	if s := c.SecurityContext; s != nil && ptr.Deref(s.ProcMount, corev1.DefaultProcMount) != corev1.DefaultProcMount &&
@@ -125,7 +125,7 @@ func (w *gateWalk) dropsIf(keepsOpen bool, gate feature.Feature, p *report.Path)
 	if keepsOpen {
 		return w.drops(gate, p)
 	}
-	return w.dropsAlong(gate, p)
+	return w.dropsWithGate(gate, p)
 }
 
 // lifecycle also removes the structs that dropping leaves empty.
@@ -133,7 +133,7 @@ func (w *gateWalk) lifecycle(p *report.Path, c *corev1.Container) {
 	l := c.Lifecycle
 	w.hook(p.Child("postStart"), &l.PostStart)
 	w.hook(p.Child("preStop"), &l.PreStop)
-	if *l == (corev1.Lifecycle{}) && w.tidies(feature.PodLifecycleSleepAction) {
+	if *l == (corev1.Lifecycle{}) && w.dropsSilently(feature.PodLifecycleSleepAction) {
 		c.Lifecycle = nil
 	}
 	if l.StopSignal != nil && w.drops(feature.ContainerStopSignals, p.Child("stopSignal")) {

@@ -76,7 +76,7 @@ func sameResponder(a, b newer.EvictionResponder) bool {
 func (k *checker) responder(p *report.Path, responder newer.EvictionResponder) {
 	const minPriority, maxPriority = 1000, 100_000
 	k.prefixedName(p.Child("name"), responder.Name)
-	k.ownDomain(p.Child("name"), responder.Name)
+	k.notKubernetesDomain(p.Child("name"), responder.Name)
 	if responder.Priority == nil {
 		k.Required(p.Child("priority"), "give a priority from %d to %d", minPriority, maxPriority)
 	} else {

@@ -75,7 +75,7 @@ func (k *checker) spreadKeys(p *report.Path, c *corev1.TopologySpreadConstraint)
 	}
 	before := len(k.Errors)
 	if check(k.On(gate)); k.Features.Knows(gate) {
-		k.excuse(otherSpreadKeys, before)
+		k.ratchet(otherSpreadKeys, before)
 	}
 	if k.keeps(otherSpreadKeys) {
 		check(!k.On(gate))

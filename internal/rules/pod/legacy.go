@@ -34,8 +34,8 @@ const (
 	zeroSleep
 )
 
-// Past records the faults of the old template, which an update may keep.
-type Past struct {
+// OldReview records the faults of the old template, which an update may keep.
+type OldReview struct {
 	// Broken is set if the old template has a fault that no update may keep.
 	Broken bool
 
@@ -47,40 +47,40 @@ type Past struct {
 	open feature.Set
 }
 
-// Review checks the old template at p, once, and notes its legacy faults instead of
+// ReviewOld checks the old template at p, once, and notes its legacy faults instead of
 // reporting them. For a new object, old is nil.
-func Review(c *report.Collector, p *report.Path, host Host, old *corev1.PodTemplateSpec) Past {
-	past := Past{exists: old != nil, open: opened(c.Features, old)}
+func ReviewOld(c *report.Collector, p *report.Path, host Host, old *corev1.PodTemplateSpec) OldReview {
+	oldReview := OldReview{exists: old != nil, open: withGatesInUse(c.Features, old)}
 	if old == nil {
-		return past
+		return oldReview
 	}
 	faults := report.Collector{Features: c.Features, Newer: c.OldNewer}
-	k := newChecker(&faults, host, old, past)
+	k := newChecker(&faults, host, old, oldReview)
 	k.reviewing = true
 	k.template(p, host, old)
-	k.past.Broken = len(faults.Errors) > 0
-	return k.past
+	k.oldReview.Broken = len(faults.Errors) > 0
+	return k.oldReview
 }
 
-// refuses is asked when the template has the fault, and says whether to report it.
+// refuses reports whether a fault that the template has is an error. While the old template is reviewed, it records the fault.
 func (k *checker) refuses(fault legacy) bool {
 	if k.reviewing {
-		k.past.kept |= fault
+		k.oldReview.kept |= fault
 	}
 	return !k.keeps(fault)
 }
 
-// keeps is the opposite of refuses, for a place in which the fault sets no precedent.
-func (k *checker) keeps(fault legacy) bool { return k.past.kept&fault != 0 }
+// keeps reports whether the old template has the fault. Unlike refuses, it records nothing.
+func (k *checker) keeps(fault legacy) bool { return k.oldReview.kept&fault != 0 }
 
-// allows is asked when the template has a value that a gate permits. A release from
-// before that gate has no such legacy.
+// allows reports whether the template may have a value that needs a gate: the gate is on,
+// or the release knows it and the old template has such a value.
 func (k *checker) allows(gate feature.Feature, value legacy) bool {
 	return k.On(gate) || (k.Features.Knows(gate) && !k.refuses(value))
 }
 
-// excuse takes the errors that were added since there were before for the fault.
-func (k *checker) excuse(fault legacy, before int) {
+// ratchet takes back the errors from the index before on, if the old template has this fault too.
+func (k *checker) ratchet(fault legacy, before int) {
 	if len(k.Errors) > before && !k.refuses(fault) {
 		k.Errors = k.Errors[:before]
 	}

@@ -28,7 +28,7 @@ func TestWhatAnUpdateMayKeep(t *testing.T) {
 		_, old := read(t, test.cluster, test.old)
 		c, template := read(t, test.cluster, test.spec)
 		pod.Prepare(c, nil, template, old)
-		past := pod.Review(c, nil, pod.Host{}, old)
+		past := pod.ReviewOld(c, nil, pod.Host{}, old)
 		past.Validate(c, nil, pod.Host{}, template)
 		if got := strings.Join(errorsIn(c), ", "); got != test.want || past.Broken != test.broken {
 			t.Errorf("%s: got %q and broken %t, want %q and %t", test.reason, got, past.Broken, test.want, test.broken)

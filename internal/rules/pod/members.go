@@ -12,8 +12,8 @@ type member struct {
 	set  bool
 }
 
-// chosen returns the first member that is set, or "", and forbids the others.
-func (k *checker) chosen(p *report.Path, members ...member) string {
+// oneMember returns the first member that is set, or "", and forbids the others.
+func (k *checker) oneMember(p *report.Path, members ...member) string {
 	first := ""
 	for _, m := range members {
 		switch {
@@ -36,8 +36,8 @@ func (k *checker) forbid(p *report.Path, reason string, members ...member) {
 	}
 }
 
-// need reports each member that is not set.
-func (k *checker) need(p *report.Path, members ...member) {
+// require reports each member that is not set.
+func (k *checker) require(p *report.Path, members ...member) {
 	for _, m := range members {
 		if !m.set {
 			k.Required(p.Child(m.name), "give a value for %s", m.name)

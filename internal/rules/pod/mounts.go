@@ -109,7 +109,7 @@ func (k *checker) devices(container *report.Path, c *corev1.Container) {
 			k.Invalid(p.Child("name"), device.Name, "the container uses this volume twice: keep only one of the two")
 		}
 		k.Present(p.Child("devicePath"), device.DevicePath, "the path in the container")
-		k.noClimbing(p.Child("devicePath"), device.DevicePath)
+		k.noDotDot(p.Child("devicePath"), device.DevicePath)
 		if earlier.paths.Has(device.DevicePath) || mounts.paths.Has(device.DevicePath) {
 			k.Invalid(p.Child("devicePath"), device.DevicePath, "another volume has this path: use another")
 		}

@@ -6,13 +6,13 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// climbs reports whether a path has a ".." segment.
-func climbs(path string) bool {
+// hasDotDot reports whether a path has a ".." segment.
+func hasDotDot(path string) bool {
 	return strings.Contains(path, "..") && strings.Contains("/"+path+"/", "/../")
 }
 
-func (k *checker) noClimbing(p *report.Path, path string) {
-	if climbs(path) {
+func (k *checker) noDotDot(p *report.Path, path string) {
+	if hasDotDot(path) {
 		k.Invalid(p, path, `remove the ".." from the path`)
 	}
 }
@@ -22,7 +22,7 @@ func (k *checker) relativePath(p *report.Path, path string) {
 	if strings.HasPrefix(path, "/") {
 		k.Invalid(p, path, `use a relative path, without the first "/"`)
 	}
-	k.noClimbing(p, path)
+	k.noDotDot(p, path)
 }
 
 // filePath requires the path of a file that the kubelet writes into a volume.

@@ -65,15 +65,15 @@ func (k *checker) hostPorts(spec *report.Path, implied bool) {
 			if s.port == 0 {
 				continue
 			}
-			spelt, clash := taken[s]
-			if clash && (!implied || !spelt || port.HostPort == 0) {
+			explicit, clash := taken[s]
+			if clash && (!implied || !explicit || port.HostPort == 0) {
 				p := spec.Child("containers").Index(at.index)
 				if at.role == initRole {
 					p = spec.Child("initContainers").OddIndex(report.AlwaysFirst, at.index)
 				}
 				k.Duplicate(p.Child("ports").Index(i).Child("hostPort"), s.port, "the pod takes this port of the node twice: use another")
 			}
-			taken[s] = spelt || port.HostPort != 0
+			taken[s] = explicit || port.HostPort != 0
 		}
 	}
 }

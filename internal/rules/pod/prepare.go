@@ -12,7 +12,7 @@ import (
 
 // The server drops a field whose gate is off, unless the old template uses that gate already.
 
-// Prepare drops the fields of closed gates from the template at p, and advises of each.
+// Prepare drops the fields of disabled gates from the template at p, and advises of each.
 func Prepare(c *report.Collector, p *report.Path, template, old *corev1.PodTemplateSpec) {
 	AdviseDropped(c, p, template, old)
 	Drop(c, p, template, old)
@@ -20,7 +20,7 @@ func Prepare(c *report.Collector, p *report.Path, template, old *corev1.PodTempl
 
 // Drop is [Prepare] without the advice.
 func Drop(c *report.Collector, p *report.Path, template, old *corev1.PodTemplateSpec) {
-	w := gateWalk{task: dropping, on: opened(c.Features, old), c: c}
+	w := gateWalk{task: dropDisabled, on: withGatesInUse(c.Features, old), c: c}
 	w.spec(p.Child("spec"), &template.Spec)
 }
 
@@ -30,14 +30,14 @@ func AdviseDropped(c *report.Collector, p *report.Path, template, old *corev1.Po
 		c.Warn(report.DroppedField, p.Child("metadata").Child("annotations").Key(key),
 			"the server drops this annotation without a word: use spec.initContainers")
 	}
-	w := gateWalk{task: advising, on: opened(c.Features, old), c: c}
+	w := gateWalk{task: adviseDisabled, on: withGatesInUse(c.Features, old), c: c}
 	w.spec(p.Child("spec"), &template.Spec)
 }
 
 // AsPrepared is for a kind that is judged as it was sent. It calls judge with the template
 // at p, or with a copy if the server would drop a part of it.
 func AsPrepared(c *report.Collector, p *report.Path, template, old *corev1.PodTemplateSpec, judge func(*corev1.PodTemplateSpec)) {
-	on := opened(c.Features, old)
+	on := withGatesInUse(c.Features, old)
 	if !Gated(&on, template) {
 		judge(template)
 		return
@@ -52,17 +52,17 @@ func AsPrepared(c *report.Collector, p *report.Path, template, old *corev1.PodTe
 
 // Gated reports whether the cluster would drop a part of the template from a new object.
 func Gated(on *feature.Set, template *corev1.PodTemplateSpec) bool {
-	w := gateWalk{task: looking, on: *on}
+	w := gateWalk{task: detectDisabled, on: *on}
 	w.spec(nil, &template.Spec)
 	return w.found || len(droppedAnnotations(template)) > 0
 }
 
-// opened returns the cluster with those gates on too whose fields old has. old may be nil.
-func opened(on feature.Set, old *corev1.PodTemplateSpec) feature.Set {
+// withGatesInUse returns the cluster with those gates on too whose fields old has. old may be nil.
+func withGatesInUse(on feature.Set, old *corev1.PodTemplateSpec) feature.Set {
 	if old == nil {
 		return on
 	}
-	w := gateWalk{task: opening, on: on}
+	w := gateWalk{task: collectGatesInUse, on: on}
 	w.spec(nil, &old.Spec)
 	return w.on
 }
@@ -100,25 +100,25 @@ type gateWalk struct {
 type task int
 
 const (
-	looking task = iota
-	opening
-	advising
-	dropping
+	detectDisabled task = iota
+	collectGatesInUse
+	adviseDisabled
+	dropDisabled
 )
 
 // drops is asked for each gated field that is set, and says whether to remove it now.
 func (w *gateWalk) drops(gate feature.Feature, p *report.Path) bool {
-	if w.task == opening {
+	if w.task == collectGatesInUse {
 		w.on = w.on.With(gate, true)
 	}
-	return w.dropsAlong(gate, p)
+	return w.dropsWithGate(gate, p)
 }
 
-// dropsAlong is drops for a field that goes with the others of its gate, but does not
+// dropsWithGate is drops for a field that goes with the others of its gate, but does not
 // keep that gate open for an update.
-func (w *gateWalk) dropsAlong(gate feature.Feature, p *report.Path) bool {
-	if !w.tidies(gate) {
-		if w.task == advising && !w.on.On(gate) {
+func (w *gateWalk) dropsWithGate(gate feature.Feature, p *report.Path) bool {
+	if !w.dropsSilently(gate) {
+		if w.task == adviseDisabled && !w.on.On(gate) {
 			w.c.WarnDropped(p, gate)
 		}
 		return false
@@ -129,9 +129,9 @@ func (w *gateWalk) dropsAlong(gate feature.Feature, p *report.Path) bool {
 	return true
 }
 
-// tidies is dropsAlong for a change that loses nothing, and needs no advice.
-func (w *gateWalk) tidies(gate feature.Feature) bool {
+// dropsSilently is dropsWithGate for a change that loses nothing, and needs no advice.
+func (w *gateWalk) dropsSilently(gate feature.Feature) bool {
 	closed := !w.on.On(gate)
 	w.found = w.found || closed
-	return closed && w.task == dropping
+	return closed && w.task == dropDisabled
 }

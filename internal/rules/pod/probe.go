@@ -42,7 +42,7 @@ func (k *checker) readinessProbe(p *report.Path, probe *corev1.Probe) {
 }
 
 func (k *checker) probe(p *report.Path, probe *corev1.Probe) {
-	switch k.chosen(p,
+	switch k.oneMember(p,
 		member{"exec", probe.Exec != nil},
 		member{"httpGet", probe.HTTPGet != nil},
 		member{"tcpSocket", probe.TCPSocket != nil},
@@ -78,7 +78,7 @@ func (k *checker) hook(p *report.Path, hook *corev1.LifecycleHandler) {
 	if hook == nil {
 		return
 	}
-	switch k.chosen(p,
+	switch k.oneMember(p,
 		member{"exec", hook.Exec != nil},
 		member{"httpGet", hook.HTTPGet != nil},
 		member{"tcpSocket", hook.TCPSocket != nil},

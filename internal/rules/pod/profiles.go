@@ -18,8 +18,8 @@ type profile struct {
 	named bool
 }
 
-// meaning returns the profile that an annotation asks for, or the zero profile.
-func meaning(annotation string) profile {
+// annotatedProfile returns the profile that an annotation asks for, or the zero profile.
+func annotatedProfile(annotation string) profile {
 	if name, ok := strings.CutPrefix(annotation, localPrefix); ok {
 		return profile{"Localhost", name, true}
 	}
@@ -34,7 +34,7 @@ func meaning(annotation string) profile {
 
 // AppArmorProfile returns the field that an annotation stands for, or nil if no valid one can.
 func AppArmorProfile(annotation string) *corev1.AppArmorProfile {
-	switch p := meaning(annotation); {
+	switch p := annotatedProfile(annotation); {
 	case p.kind != "" && !p.named:
 		return &corev1.AppArmorProfile{Type: corev1.AppArmorProfileType(p.kind)}
 	case p.local != "" && p.local == strings.TrimSpace(p.local) && len(p.local) <= maxAppArmorName:
@@ -43,11 +43,11 @@ func AppArmorProfile(annotation string) *corev1.AppArmorProfile {
 	return nil
 }
 
-func seccompMeaning(annotation string) profile {
+func annotatedSeccompProfile(annotation string) profile {
 	if annotation == corev1.DeprecatedSeccompProfileDockerDefault {
 		annotation = runtimeProfile
 	}
-	return meaning(annotation)
+	return annotatedProfile(annotation)
 }
 
 func seccompField(p *corev1.SeccompProfile) profile {
@@ -65,25 +65,25 @@ func (k *checker) profilesAgree(spec *report.Path, annotations map[string]string
 	}
 	ofPod := cmp.Or(k.spec.SecurityContext, &corev1.PodSecurityContext{})
 	if value, ok := annotations[seccompOfPod]; ok && ofPod.SeccompProfile != nil {
-		k.agree(spec.Child("securityContext").Child("seccompProfile"), seccompField(ofPod.SeccompProfile), seccompMeaning(value))
+		k.profileMatchesAnnotation(spec.Child("securityContext").Child("seccompProfile"), seccompField(ofPod.SeccompProfile), annotatedSeccompProfile(value))
 	}
 	for at, c := range containers(k.spec) {
 		p := spec.Child(at.role.field()).Index(at.index).Child("securityContext")
 		own := cmp.Or(c.SecurityContext, &corev1.SecurityContext{})
 		if own.SeccompProfile != nil {
 			if value, ok := annotations[seccompPrefix+c.Name]; ok {
-				k.agree(p.Child("seccompProfile"), seccompField(own.SeccompProfile), seccompMeaning(value))
+				k.profileMatchesAnnotation(p.Child("seccompProfile"), seccompField(own.SeccompProfile), annotatedSeccompProfile(value))
 			}
 		}
 		if inForce := cmp.Or(own.AppArmorProfile, ofPod.AppArmorProfile); inForce != nil && !k.runsOn(corev1.Windows) {
 			if value, ok := annotations[appArmorPrefix+c.Name]; ok {
-				k.agree(p.Child("appArmorProfile"), appArmorField(inForce), meaning(value))
+				k.profileMatchesAnnotation(p.Child("appArmorProfile"), appArmorField(inForce), annotatedProfile(value))
 			}
 		}
 	}
 }
 
-func (k *checker) agree(p *report.Path, inField, annotated profile) {
+func (k *checker) profileMatchesAnnotation(p *report.Path, inField, annotated profile) {
 	const advice = "an annotation of the pod asks for another profile: remove the annotation"
 	switch {
 	case !slices.Contains([]string{"Localhost", "RuntimeDefault", "Unconfined"}, inField.kind):

@@ -44,7 +44,7 @@ func (k *checker) requirements(p *report.Path, r *corev1.ResourceRequirements, o
 	k.resourceList(p.Child("limits"), limits, of)
 	k.resourceList(p.Child("requests"), requests, of)
 	k.requestsWithinLimits(p, requests, limits)
-	k.hugePagesAccompanied(p, limits, requests)
+	k.hugePagesNeedCPUOrMemory(p, limits, requests)
 	k.claimUses(p.Child("claims"), r.Claims)
 }
 
@@ -101,7 +101,7 @@ func (k *checker) requestsWithinLimits(p *report.Path, requests, limits []entry)
 	}
 }
 
-func (k *checker) hugePagesAccompanied(p *report.Path, lists ...[]entry) {
+func (k *checker) hugePagesNeedCPUOrMemory(p *report.Path, lists ...[]entry) {
 	hugePages := false
 	for _, list := range lists {
 		for _, e := range list {

@@ -17,7 +17,7 @@ func (k *checker) podResources(spec *report.Path) {
 	k.overhead(spec.Child("overhead"), spec.Odd(report.OverheadList), k.spec.Overhead)
 
 	r, p := k.spec.Resources, spec.Child("resources")
-	if r == nil || !k.On(feature.PodLevelResources) { // what an update keeps of a closed gate goes unchecked
+	if r == nil || !k.On(feature.PodLevelResources) { // what an update keeps of a disabled gate goes unchecked
 		return
 	}
 	if k.runsOn(corev1.Windows) && k.On(feature.WindowsPodResourcesRefused) {
@@ -82,7 +82,7 @@ func Exceeds(a, b resource.Quantity) bool {
 func (k *checker) overhead(holder, p *report.Path, overhead corev1.ResourceList) {
 	list := sorted(nil, overhead)
 	k.resourceList(p, list, ofContainer)
-	k.hugePagesAccompanied(holder, list)
+	k.hugePagesNeedCPUOrMemory(holder, list)
 }
 
 func requestsOf(c *corev1.Container) corev1.ResourceList { return c.Resources.Requests }

@@ -18,7 +18,7 @@ const needsPolicy = "restartPolicyRules need a policy to fall back on: give one"
 func (k *checker) restartPolicy(p *report.Path, r role, c *corev1.Container) {
 	switch {
 	case c.RestartPolicy == nil && len(c.RestartPolicyRules) == 0:
-	case !k.past.open.On(feature.ContainerRestartRules):
+	case !k.oldReview.open.On(feature.ContainerRestartRules):
 		k.sidecarsOnly(p.Child("restartPolicy"), r, c.RestartPolicy)
 	case r == initRole && podstate.IsSidecar(c) && !k.mayRestartAll(c.RestartPolicyRules):
 		k.forbid(p, "a sidecar always restarts", member{"restartPolicyRules", len(c.RestartPolicyRules) > 0})

@@ -17,7 +17,7 @@ func NodeSelector(c *report.Collector, p *report.Path, selector, old *corev1.Nod
 		faults := c.Scratch()
 		review := checker{Collector: &faults, reviewing: true}
 		review.nodeSelector(p, old)
-		k.past = review.past
+		k.oldReview = review.oldReview
 	}
 	k.nodeSelector(p, selector)
 }

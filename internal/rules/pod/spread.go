@@ -45,5 +45,5 @@ func (k *checker) constraint(p *report.Path, c *corev1.TopologySpreadConstraint)
 
 	before := len(k.Errors)
 	meta.Selector(k.Collector, p.Child("labelSelector"), c.LabelSelector)
-	k.excuse(badSpreadSelector, before)
+	k.ratchet(badSpreadSelector, before)
 }

@@ -1,10 +1,10 @@
 // Package pod holds the defaults and rules for pod specs, a file for each group of fields.
 //
-// A kind with a template calls [Read], [Prepare], [Validate], [Warn] and [Advise], in the
+// A kind with a template calls [DefaultAndNormalize], [Prepare], [Validate], [Warn] and [Advise], in the
 // order of rules.Kind. For a new object, old is nil.
 //
-// The rules take an unset field for its default, so they need no [Read]. They do expect
-// the fields of closed gates to be gone: see [Prepare] and [AsPrepared].
+// The rules take an unset field for its default, so they need no [DefaultAndNormalize]. They do expect
+// the fields of disabled gates to be gone: see [Prepare] and [AsPrepared].
 package pod
 
 import (
@@ -31,8 +31,8 @@ type Host struct {
 	SpecUnchecked bool
 }
 
-// Read changes a template as the server does when it decodes one.
-func Read(on *feature.Set, template *corev1.PodTemplateSpec) {
+// DefaultAndNormalize changes a template as the server does when it decodes one.
+func DefaultAndNormalize(on *feature.Set, template *corev1.PodTemplateSpec) {
 	Default(on, template)
 	Normalize(template)
 }
@@ -68,14 +68,14 @@ func noneIfEmpty[T any](list *[]T) {
 
 // Validate checks the metadata and the spec of the template at p.
 func Validate(c *report.Collector, p *report.Path, host Host, template, old *corev1.PodTemplateSpec) {
-	past := Review(c, p, host, old)
-	past.Validate(c, p, host, template)
+	oldReview := ReviewOld(c, p, host, old)
+	oldReview.Validate(c, p, host, template)
 }
 
-// Validate is the function of that name, for a caller that has looked at the [Past] itself.
-func (past *Past) Validate(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
-	k := newChecker(c, host, template, *past)
-	k.forgetRenamedVariables()
+// Validate is the function of that name, for a caller that has looked at the [OldReview] itself.
+func (oldReview *OldReview) Validate(c *report.Collector, p *report.Path, host Host, template *corev1.PodTemplateSpec) {
+	k := newChecker(c, host, template, *oldReview)
+	k.forgetUnusedRelaxedNames()
 	k.template(p, host, template)
 	ValidateResponders(c, p)
 }
@@ -95,8 +95,8 @@ func (k *checker) template(p *report.Path, host Host, template *corev1.PodTempla
 	}
 }
 
-// ValidateEndless checks the template at p of a workload whose pods run until they are deleted.
-func ValidateEndless(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec) {
+// ValidateLongRunning checks the template at p of a workload whose pods run until they are deleted.
+func ValidateLongRunning(c *report.Collector, p *report.Path, template *corev1.PodTemplateSpec) {
 	spec := p.Child("spec")
 	if policy := template.Spec.RestartPolicy; policy != "" && policy != corev1.RestartPolicyAlways {
 		c.Unsupported(spec.Child("restartPolicy"), string(policy), `the pods of this kind always restart: use "Always"`)

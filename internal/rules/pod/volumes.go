@@ -77,7 +77,7 @@ func (k *checker) volume(p *report.Path, volume *corev1.Volume) {
 // sourceOf returns the name of the volume's source, or "" for the default. Of
 // several, the server checks the first in this order.
 func (k *checker) sourceOf(p *report.Path, v *corev1.VolumeSource) string {
-	return k.chosen(p,
+	return k.oneMember(p,
 		member{"emptyDir", v.EmptyDir != nil},
 		member{"hostPath", v.HostPath != nil},
 		member{"gitRepo", v.GitRepo != nil},
@@ -122,14 +122,14 @@ func (k *checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 	case "hostPath":
 		k.hostPath(p, v.HostPath)
 	case "gitRepo":
-		k.need(p, member{"repository", v.GitRepo.Repository != ""})
+		k.require(p, member{"repository", v.GitRepo.Repository != ""})
 		k.relativePath(p.Child("directory"), v.GitRepo.Directory)
 	case "secret":
-		k.need(p, member{"secretName", v.Secret.SecretName != ""})
+		k.require(p, member{"secretName", v.Secret.SecretName != ""})
 		k.fileDefaults(p, v.Secret.DefaultMode)
 		k.keyFiles(p.Child("items"), v.Secret.Items)
 	case "configMap":
-		k.need(p, member{"name", v.ConfigMap.Name != ""})
+		k.require(p, member{"name", v.ConfigMap.Name != ""})
 		k.fileDefaults(p, v.ConfigMap.DefaultMode)
 		k.keyFiles(p.Child("items"), v.ConfigMap.Items)
 	case "downwardAPI":
@@ -138,7 +138,7 @@ func (k *checker) volumeSource(volume *report.Path, v *corev1.Volume) {
 	case "projected":
 		k.projected(p, v.Projected)
 	case "persistentVolumeClaim":
-		k.need(p, member{"claimName", v.PersistentVolumeClaim.ClaimName != ""})
+		k.require(p, member{"claimName", v.PersistentVolumeClaim.ClaimName != ""})
 	case "ephemeral":
 		k.ephemeralVolume(p.Child("volumeClaimTemplate"), v.Ephemeral.VolumeClaimTemplate)
 		k.ephemeralClaimName(volume.Child("name"), v.Name)

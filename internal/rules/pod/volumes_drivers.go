@@ -19,16 +19,16 @@ import (
 func (k *checker) driverVolume(volume *report.Path, source string, v *corev1.Volume) {
 	switch p := volume.Child(source); source {
 	case "awsElasticBlockStore":
-		k.need(p, member{"volumeID", v.AWSElasticBlockStore.VolumeID != ""})
+		k.require(p, member{"volumeID", v.AWSElasticBlockStore.VolumeID != ""})
 		k.unitNumber(p.Child("partition"), v.AWSElasticBlockStore.Partition)
 	case "azureDisk":
 		k.azureDisk(p, v.AzureDisk)
 	case "azureFile":
-		k.need(p, member{"secretName", v.AzureFile.SecretName != ""}, member{"shareName", v.AzureFile.ShareName != ""})
+		k.require(p, member{"secretName", v.AzureFile.SecretName != ""}, member{"shareName", v.AzureFile.ShareName != ""})
 	case "cephfs":
-		k.need(p, member{"monitors", len(v.CephFS.Monitors) > 0})
+		k.require(p, member{"monitors", len(v.CephFS.Monitors) > 0})
 	case "cinder":
-		k.need(p, member{"volumeID", v.Cinder.VolumeID != ""})
+		k.require(p, member{"volumeID", v.Cinder.VolumeID != ""})
 		k.secretRef(p, v.Cinder.SecretRef)
 	case "fc":
 		k.fibreChannel(p, v.FC)
@@ -38,32 +38,32 @@ func (k *checker) driverVolume(volume *report.Path, source string, v *corev1.Vol
 		k.flocker(p, v.Flocker)
 	case "gcePersistentDisk":
 		p := volume.Odd(report.GCEPersistentDisk)
-		k.need(p, member{"pdName", v.GCEPersistentDisk.PDName != ""})
+		k.require(p, member{"pdName", v.GCEPersistentDisk.PDName != ""})
 		k.unitNumber(p.Child("partition"), v.GCEPersistentDisk.Partition)
 	case "glusterfs":
-		k.need(p, member{"endpoints", v.Glusterfs.EndpointsName != ""}, member{"path", v.Glusterfs.Path != ""})
+		k.require(p, member{"endpoints", v.Glusterfs.EndpointsName != ""}, member{"path", v.Glusterfs.Path != ""})
 	case "iscsi":
 		k.iscsi(p, v.ISCSI)
 	case "nfs":
-		k.need(p, member{"server", v.NFS.Server != ""}, member{"path", v.NFS.Path != ""})
+		k.require(p, member{"server", v.NFS.Server != ""}, member{"path", v.NFS.Path != ""})
 		if !strings.HasPrefix(v.NFS.Path, "/") {
 			k.Invalid(p.Child("path"), v.NFS.Path, `start the path with "/"`)
 		}
 	case "photonPersistentDisk":
-		k.need(p, member{"pdID", v.PhotonPersistentDisk.PdID != ""})
+		k.require(p, member{"pdID", v.PhotonPersistentDisk.PdID != ""})
 	case "portworxVolume":
-		k.need(p, member{"volumeID", v.PortworxVolume.VolumeID != ""})
+		k.require(p, member{"volumeID", v.PortworxVolume.VolumeID != ""})
 	case "quobyte":
 		k.quobyte(p, v.Quobyte)
 	case "rbd":
-		k.need(p, member{"monitors", len(v.RBD.CephMonitors) > 0}, member{"image", v.RBD.RBDImage != ""})
+		k.require(p, member{"monitors", len(v.RBD.CephMonitors) > 0}, member{"image", v.RBD.RBDImage != ""})
 	case "scaleIO":
 		s := v.ScaleIO
-		k.need(p, member{"gateway", s.Gateway != ""}, member{"system", s.System != ""}, member{"volumeName", s.VolumeName != ""})
+		k.require(p, member{"gateway", s.Gateway != ""}, member{"system", s.System != ""}, member{"volumeName", s.VolumeName != ""})
 	case "storageos":
 		k.storageOS(p, v.StorageOS)
 	case "vsphereVolume":
-		k.need(p, member{"volumePath", v.VsphereVolume.VolumePath != ""})
+		k.require(p, member{"volumePath", v.VsphereVolume.VolumePath != ""})
 	}
 }
 
@@ -77,7 +77,7 @@ func (k *checker) secretRef(p *report.Path, ref *corev1.LocalObjectReference) {
 }
 
 func (k *checker) azureDisk(p *report.Path, disk *corev1.AzureDiskVolumeSource) {
-	k.need(p, member{"diskName", disk.DiskName != ""}, member{"diskURI", disk.DataDiskURI != ""})
+	k.require(p, member{"diskName", disk.DiskName != ""}, member{"diskURI", disk.DataDiskURI != ""})
 	report.NilOrOneOf(k.Collector, p.Child("cachingMode"), disk.CachingMode,
 		corev1.AzureDataDiskCachingNone, corev1.AzureDataDiskCachingReadOnly, corev1.AzureDataDiskCachingReadWrite)
 	report.NilOrOneOf(k.Collector, p.Child("kind"), disk.Kind,
@@ -102,14 +102,14 @@ func (k *checker) fibreChannel(p *report.Path, fc *corev1.FCVolumeSource) {
 	if len(fc.WWIDs) > 0 {
 		k.Invalid(p.Child("targetWWNs"), slices.Clone(fc.TargetWWNs), "wwids is set too: keep only one of the two")
 	}
-	k.need(p, member{"lun", fc.Lun != nil})
+	k.require(p, member{"lun", fc.Lun != nil})
 	k.unitNumber(p.Child("lun"), ptr.Deref(fc.Lun, 0))
 }
 
 func (k *checker) flexVolume(p *report.Path, flex *corev1.FlexVolumeSource) {
-	k.need(p, member{"driver", flex.Driver != ""})
+	k.require(p, member{"driver", flex.Driver != ""})
 	for _, key := range slices.Sorted(maps.Keys(flex.Options)) {
-		k.ownDomain(p.Child("options").Key(key), key)
+		k.notKubernetesDomain(p.Child("options").Key(key), key)
 	}
 }
 
@@ -140,7 +140,7 @@ func (k *checker) quobyte(p *report.Path, quobyte *corev1.QuobyteVolumeSource) {
 			}
 		}
 	}
-	k.need(p, member{"volume", quobyte.Volume != ""})
+	k.require(p, member{"volume", quobyte.Volume != ""})
 }
 
 func (k *checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource) {
@@ -152,7 +152,7 @@ func (k *checker) storageOS(p *report.Path, source *corev1.StorageOSVolumeSource
 }
 
 func (k *checker) iscsi(p *report.Path, iscsi *corev1.ISCSIVolumeSource) {
-	k.need(p, member{"targetPortal", iscsi.TargetPortal != ""})
+	k.require(p, member{"targetPortal", iscsi.TargetPortal != ""})
 	if k.Present(p.Child("iqn"), iscsi.IQN, "the target's name") {
 		k.iscsiName(p.Child("iqn"), iscsi.IQN)
 	}

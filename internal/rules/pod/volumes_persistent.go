@@ -28,7 +28,7 @@ func PersistentSource(c *report.Collector, spec *report.Path, name string, s *co
 		{"cinder", s.Cinder != nil},
 		{"fc", s.FC != nil},
 	}
-	source := k.chosen(spec, append(earlier,
+	source := k.oneMember(spec, append(earlier,
 		member{"flexVolume", s.FlexVolume != nil && countSet(earlier...) == 0},
 		member{"azureFile", s.AzureFile != nil},
 		member{"vsphereVolume", s.VsphereVolume != nil},
@@ -106,7 +106,7 @@ func (k *checker) persistentFields(p *report.Path, source, volumeName string, s 
 		}
 	case "cinder":
 		if ref := s.Cinder.SecretRef; ref != nil {
-			k.need(p.Child("secretRef"), member{"name", ref.Name != ""}, member{"namespace", ref.Namespace != ""})
+			k.require(p.Child("secretRef"), member{"name", ref.Name != ""}, member{"namespace", ref.Namespace != ""})
 		}
 	case "csi":
 		k.persistentCSI(p, s.CSI)
@@ -121,15 +121,15 @@ func (k *checker) persistentFields(p *report.Path, source, volumeName string, s 
 			k.iscsiInterfaceName(p.Odd(report.TargetPortal), volumeName, s.ISCSI.TargetPortal)
 		}
 		if ref := s.ISCSI.SecretRef; ref != nil {
-			k.need(p.Child("secretRef"), member{"name", ref.Name != ""})
+			k.require(p.Child("secretRef"), member{"name", ref.Name != ""})
 		}
 	case "local":
 		if k.Present(p.Child("path"), s.Local.Path, "the path on the node") {
-			k.noClimbing(p.Child("path"), s.Local.Path)
+			k.noDotDot(p.Child("path"), s.Local.Path)
 		}
 	case "storageos":
 		if ref := s.StorageOS.SecretRef; ref != nil {
-			k.need(p.Child("secretRef"), member{"name", ref.Name != ""}, member{"namespace", ref.Namespace != ""})
+			k.require(p.Child("secretRef"), member{"name", ref.Name != ""}, member{"namespace", ref.Namespace != ""})
 		}
 	}
 }

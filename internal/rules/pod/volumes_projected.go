@@ -46,11 +46,11 @@ func (k *checker) projected(p *report.Path, volume *corev1.ProjectedVolumeSource
 
 func (k *checker) projection(p *report.Path, source *corev1.VolumeProjection) {
 	if s := source.Secret; s != nil {
-		k.need(p.Child("secret"), member{"name", s.Name != ""})
+		k.require(p.Child("secret"), member{"name", s.Name != ""})
 		k.keyFiles(p.Child("secret").Child("items"), s.Items)
 	}
 	if s := source.ConfigMap; s != nil {
-		k.need(p.Child("configMap"), member{"name", s.Name != ""})
+		k.require(p.Child("configMap"), member{"name", s.Name != ""})
 		k.keyFiles(p.Child("configMap").Child("items"), s.Items)
 	}
 	if s := source.DownwardAPI; s != nil {
@@ -73,7 +73,7 @@ func (k *checker) tokenPath(p *report.Path, path string) {
 	if k.Present(p, path, "the token's path in the volume") {
 		before := len(k.Errors)
 		k.filePath(p, path)
-		k.excuse(tokenOutsideVolume, before)
+		k.ratchet(tokenOutsideVolume, before)
 	}
 }
 

@@ -37,7 +37,7 @@ func (k *checker) hostPath(p *report.Path, source *corev1.HostPathVolumeSource) 
 	if !k.Present(p.Child("path"), source.Path, "the path on the node") {
 		return
 	}
-	k.noClimbing(p.Child("path"), source.Path)
+	k.noDotDot(p.Child("path"), source.Path)
 	report.EmptyOrOneOf(k.Collector, p.Child("type"), ptr.Deref(source.Type, corev1.HostPathUnset),
 		corev1.HostPathDirectory, corev1.HostPathDirectoryOrCreate, corev1.HostPathFile, corev1.HostPathFileOrCreate,
 		corev1.HostPathSocket, corev1.HostPathCharDev, corev1.HostPathBlockDev)

@@ -60,7 +60,7 @@ func warnAnnotations(c *report.Collector, p *report.Path, template *corev1.PodTe
 		if own.SeccompProfile == nil {
 			warn(seccompPrefix+container.Name, "securityContext.seccompProfile")
 		}
-		differs := ofPod.AppArmorProfile != nil && meaning(annotations[appArmorPrefix+container.Name]) != appArmorField(ofPod.AppArmorProfile)
+		differs := ofPod.AppArmorProfile != nil && annotatedProfile(annotations[appArmorPrefix+container.Name]) != appArmorField(ofPod.AppArmorProfile)
 		if own.AppArmorProfile == nil && (ofPod.AppArmorProfile == nil || (differs && c.On(feature.AppArmorMismatchWarning))) {
 			warn(appArmorPrefix+container.Name, "securityContext.appArmorProfile")
 		}

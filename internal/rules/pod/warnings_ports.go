@@ -7,9 +7,9 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// maxRivals bounds how many earlier ports or files each one is compared with.
+// maxCompared bounds how many earlier ports or files each one is compared with.
 // The server compares every pair, which for 10,000 alike is 50 million warnings.
-const maxRivals = 16
+const maxCompared = 16
 
 type placedPort struct {
 	*corev1.ContainerPort
@@ -36,12 +36,12 @@ func warnPorts(c *report.Collector, spec *report.Path, pod *corev1.PodSpec) {
 			}
 
 			s := socket{port.ContainerPort.ContainerPort, protocolOf(port.ContainerPort)}
-			for _, rival := range bySocket[s] {
-				if overlap(port, rival) {
-					c.Warn(report.OverlappingPorts, p, "%s declares port %d too, and a patch may hit either: remove one", rival.where(), s.number)
+			for _, earlier := range bySocket[s] {
+				if overlap(port, earlier) {
+					c.Warn(report.OverlappingPorts, p, "%s declares port %d too, and a patch may hit either: remove one", earlier.where(), s.number)
 				}
 			}
-			if len(bySocket[s]) < maxRivals {
+			if len(bySocket[s]) < maxCompared {
 				bySocket[s] = append(bySocket[s], port)
 			}
 

@@ -94,7 +94,7 @@ func warnOverlaps(c *report.Collector, p *report.Path, volume string, files []fi
 	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(directory(files[a]), directory(files[b])) })
 
 	for n, outer := range order {
-		for _, inner := range order[n+1 : min(n+1+maxRivals, len(order))] {
+		for _, inner := range order[n+1 : min(n+1+maxCompared, len(order))] {
 			if !strings.HasPrefix(directory(files[inner]), directory(files[outer])) {
 				break
 			}

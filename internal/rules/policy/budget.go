@@ -37,10 +37,10 @@ func validateBudget(c *report.Collector, budget, old *policyv1.PodDisruptionBudg
 		c.Invalid(p, field.OmitValueType{}, "minAvailable and maxUnavailable are both set: keep one")
 	}
 	if spec.MinAvailable != nil {
-		rules.PortionOfAll(c, p.Child("minAvailable"), *spec.MinAvailable)
+		rules.IntOrPercentUpTo100(c, p.Child("minAvailable"), *spec.MinAvailable)
 	}
 	if spec.MaxUnavailable != nil {
-		rules.PortionOfAll(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
+		rules.IntOrPercentUpTo100(c, p.Child("maxUnavailable"), *spec.MaxUnavailable)
 	}
 	meta.UpdatedSelector(c, p.Child("selector"), storedSelector(budget, old), selectorOf(old))
 	report.NilOrOneOf(c, p.Child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, policyv1.IfHealthyBudget, policyv1.AlwaysAllow)

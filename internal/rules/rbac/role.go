@@ -18,7 +18,7 @@ func Role() rules.Kind[*rbacv1.Role] {
 		Meta: meta.Kind{Name: meta.PathSegment, Namespaced: true}.Always,
 		Write: rules.Write[*rbacv1.Role]{
 			Validate: func(c *report.Collector, role, _ *rbacv1.Role) { policyRules(c, role.Rules, true) },
-			Store:    func(_ *report.Collector, role, _ *rbacv1.Role) { rules.StoreList(role, &role.Rules) },
+			Store:    func(_ *report.Collector, role, _ *rbacv1.Role) { rules.NilIfEmpty(role, &role.Rules) },
 		},
 	}
 }
@@ -29,7 +29,7 @@ func ClusterRole() rules.Kind[*rbacv1.ClusterRole] {
 		Meta: meta.Kind{Name: meta.PathSegment}.Always,
 		Write: rules.Write[*rbacv1.ClusterRole]{
 			Validate: validateClusterRole,
-			Store:    func(_ *report.Collector, role, _ *rbacv1.ClusterRole) { rules.StoreList(role, &role.Rules) },
+			Store:    func(_ *report.Collector, role, _ *rbacv1.ClusterRole) { rules.NilIfEmpty(role, &role.Rules) },
 		},
 		Diff: rules.Diff[*rbacv1.ClusterRole]{
 			Inherit: inheritAggregatedRules,
@@ -87,7 +87,7 @@ func validateClusterRole(c *report.Collector, role, old *rbacv1.ClusterRole) {
 	}
 }
 
-func isFaulty(selector metav1.LabelSelector) bool { return !meta.Readable(&selector) }
+func isFaulty(selector metav1.LabelSelector) bool { return !meta.IsValidSelector(&selector) }
 
 // inheritAggregatedRules copies the rules that a controller gathers from other roles.
 func inheritAggregatedRules(desired, live *rbacv1.ClusterRole) {

@@ -44,7 +44,7 @@ func SystemValue(name string) (value int32, ok bool) {
 
 func validateClass(c *report.Collector, class, old *schedulingv1.PriorityClass) {
 	if old != nil {
-		rules.Unchangeable(c, report.Root("value"), class.Value, old.Value)
+		rules.ForbidChange(c, report.Root("value"), class.Value, old.Value)
 		rules.Immutable(c, report.Root("preemptionPolicy"), class.PreemptionPolicy, old.PreemptionPolicy)
 		return
 	}

@@ -29,8 +29,8 @@ func validateAttributesClass(c *report.Collector, class, old *storagev1.VolumeAt
 	}
 	parameters(c, p, class.Parameters)
 	if old != nil {
-		rules.Unchangeable(c, report.Root("driverName"), class.DriverName, old.DriverName)
-		rules.Unchangeable(c, p, class.Parameters, old.Parameters)
+		rules.ForbidChange(c, report.Root("driverName"), class.DriverName, old.DriverName)
+		rules.ForbidChange(c, p, class.Parameters, old.Parameters)
 		if len(class.Parameters)+len(old.Parameters) == 0 && (class.Parameters == nil) != (old.Parameters == nil) {
 			c.Forbidden(p, rules.CannotChange, "an empty map for none")
 		}

@@ -50,8 +50,8 @@ func prepareDriver(c *report.Collector, driver, old *storagev1.CSIDriver) {
 			rules.DefaultNewer(&c.OldNewer, at, gate, false)
 		}
 	}
-	rules.DropClosed(c, p.Child("seLinuxMount"), feature.SELinuxMountReadWriteOncePod, &spec.SELinuxMount, was.SELinuxMount)
-	rules.DropClosed(c, p.Child("nodeAllocatableUpdatePeriodSeconds"), feature.MutableCSINodeAllocatableCount,
+	rules.DropDisabled(c, p.Child("seLinuxMount"), feature.SELinuxMountReadWriteOncePod, &spec.SELinuxMount, was.SELinuxMount)
+	rules.DropDisabled(c, p.Child("nodeAllocatableUpdatePeriodSeconds"), feature.MutableCSINodeAllocatableCount,
 		&spec.NodeAllocatableUpdatePeriodSeconds, was.NodeAllocatableUpdatePeriodSeconds)
 }
 

@@ -1,7 +1,7 @@
-// Package steering checks the fields of a StatefulSet that steer its controller.
+// Package setspec checks the fields of a StatefulSet that configure its controller.
 // They stand apart from package apps because package statefulset, which that
 // imports, refuses to work with the same values.
-package steering
+package setspec
 
 import (
 	"cmp"

@@ -17,8 +17,8 @@ import (
 
 const userAnonymous = "system:anonymous"
 
-// realm is a class of requests to search in.
-type realm struct {
+// requestClass is a class of requests to search in.
+type requestClass struct {
 	senders senderClass
 	// served keeps to what a server reads from a plain URL, and picks a schema for.
 	served bool
@@ -35,11 +35,11 @@ const (
 	anySender
 )
 
-func ordinary() realm { return realm{ordinarySender, true} }
+func ordinary() requestClass { return requestClass{ordinarySender, true} }
 
-// realms goes from the most convincing requests to all requests.
-func realms() []realm {
-	return []realm{
+// requestClasses goes from the most convincing requests to all requests.
+func requestClasses() []requestClass {
+	return []requestClass{
 		ordinary(), {groupedSender, true}, {anySender, true},
 		{ordinarySender, false}, {groupedSender, false}, {anySender, false},
 	}
