@@ -71,15 +71,21 @@ func changesOnlyOwnership(r *request.Request) bool {
 // maxChecked bounds the work, as a rule stands for the product of its lists.
 const maxChecked = 100_000
 
+// countPermissions returns a float, as the product of four long lists overflows an int.
+func countPermissions(rule rbacv1.PolicyRule) float64 {
+	size := func(list []string) float64 { return float64(len(list)) }
+	return size(rule.Verbs) * (size(rule.NonResourceURLs) + size(rule.APIGroups)*size(rule.Resources)*max(size(rule.ResourceNames), 1))
+}
+
 func checkHeld(r *request.Request, granted []rbacv1.PolicyRule, verb string) error {
 	user, obj := r.Env.User, r.Object.Typed
 	refuse := func(format string, args ...any) error {
 		return apierrors.NewForbidden(r.Object.Kind.GroupResource(), obj.GetName(), fmt.Errorf(format, args...))
 	}
-	held, count := Rules(r.Env.Objects, user, obj.GetNamespace()), 0
+	held, count := Rules(r.Env.Objects, user, obj.GetNamespace()), 0.0
 	var lacked []Permission
 	for _, rule := range granted {
-		if count += len(rule.Verbs) * (len(rule.NonResourceURLs) + len(rule.APIGroups)*len(rule.Resources)*max(len(rule.ResourceNames), 1)); count > maxChecked {
+		if count += countPermissions(rule); count > maxChecked {
 			return refuse("this grants over %d single permissions, which are too many to check: give %q the verb %q", maxChecked, user.Username, verb)
 		}
 		for _, p := range permissionsOf(rule, obj.GetNamespace()) {

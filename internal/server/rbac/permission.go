@@ -26,8 +26,8 @@ func permissionFor(r server.Request) Permission {
 		return Permission{Verb: string(r.Verb), URL: r.Path}
 	}
 	p := Permission{Verb: string(r.Verb), Group: r.Resource.Group, Resource: path.Join(r.Resource.Resource, r.Subresource), Name: r.Name, Namespace: r.Namespace}
-	// A list of one name needs the right to that name alone.
-	if selector, err := fields.ParseSelector(r.ListOptions.FieldSelector); err == nil && p.Name == "" {
+	// A list or a watch of one name needs the right to that name alone. A deletecollection needs it to all.
+	if selector, err := fields.ParseSelector(r.ListOptions.FieldSelector); err == nil && p.Name == "" && (r.Verb == server.List || r.Verb == server.Watch) {
 		p.Name, _ = selector.RequiresExactMatch("metadata.name")
 	}
 	return p
