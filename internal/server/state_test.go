@@ -51,6 +51,10 @@ func TestState(t *testing.T) {
 			{"create v1 services", service("b", `"clusterIP":"10.96.0.9"`), "201"},
 			{"get networking.k8s.io/v1 ipaddresses/10.96.0.9?ns=-", "", "200 spec.parentRef.name=b"},
 		},
+		"the ports of one number in a new Service share the node port that one of them names": {
+			{"create v1 services", named("a", `"spec":{"type":"NodePort","ports":[{"name":"t","port":53},{"name":"u","port":53,"protocol":"UDP","nodePort":30053}]}`), "201 spec.ports.0.nodePort=30053"},
+			{"create v1 services", named("b", `"spec":{"type":"NodePort","ports":[{"name":"t","port":53,"nodePort":30054},{"name":"u","port":53,"protocol":"UDP"}]}`), "201 spec.ports.1.nodePort=30054"},
+		},
 		"a node port has one holder": {
 			{"create v1 services", named("a", nodePort), "201"},
 			{"create v1 services", named("b", nodePort), "422 Invalid spec.ports[0].nodePort"},

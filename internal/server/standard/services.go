@@ -10,10 +10,9 @@ import (
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -83,14 +82,15 @@ type allocation struct {
 	service *corev1.Service
 	isNew   bool
 	dryRun  bool
-	// had are the claims of the old Service.
-	had []string
+	// had are the claims of the old Service, and has those of the new one so far.
+	had, has sets.Set[string]
 }
 
 func (a *allocator) allocate(s *server.Server, r *request.Request) error {
 	work := allocation{allocator: a, server: s, service: r.Object.Typed.(*corev1.Service), isNew: r.Op == request.Create, dryRun: r.Env.DryRun}
+	work.has = sets.New(serviceClaims(work.service)...)
 	if !work.isNew {
-		work.had = serviceClaims(r.Old.Typed)
+		work.had = sets.New(serviceClaims(r.Old.Typed)...)
 	}
 	if err := work.clusterIPs(); err != nil {
 		return err
@@ -107,15 +107,21 @@ func (a *allocation) invalid(path *field.Path, value any, format string, args ..
 
 // next returns a number below size whose claim is free, and prefers those from reserved on.
 func (a *allocation) next(turn *atomic.Int64, reserved, size int, claim func(int) string) (number int, err error) {
-	own := serviceClaims(a.service)
-	free := func(number int) bool { return !a.server.Claimed(claim(number)) && !slices.Contains(own, claim(number)) }
+	take := func(number int) bool {
+		name := claim(number)
+		if a.server.Claimed(name) || a.has.Has(name) {
+			return false
+		}
+		a.has.Insert(name)
+		return true
+	}
 	for range size - reserved {
-		if number := reserved + int(turn.Add(1)-1)%(size-reserved); free(number) {
+		if number := reserved + int(turn.Add(1)-1)%(size-reserved); take(number) {
 			return number, nil
 		}
 	}
 	for number := range reserved {
-		if free(number) {
+		if take(number) {
 			return number, nil
 		}
 	}
@@ -152,7 +158,7 @@ func (a *allocation) checkAddress(family corev1.IPFamily, ip string) error {
 	path, all := field.NewPath("spec", "clusterIPs"), a.service.Spec.ClusterIPs
 	addr, _ := ipaddr.Parse(ip)
 	switch broadcast := family == corev1.IPv4Protocol && ip == addressAt(family, rangeSize-1); {
-	case slices.Contains(a.had, ip):
+	case a.had.Has(ip):
 	case !serviceRange(family).Contains(addr), ip == addressAt(family, 0), broadcast:
 		return a.invalid(path, all, "%s is not among the cluster's addresses for Services: use one inside %s, or leave the choice to the server", ip, serviceRange(family))
 	case a.server.Claimed(ip) && !a.dryRun:
@@ -165,6 +171,9 @@ func (a *allocation) nodePorts() (err error) {
 	spec := &a.service.Spec
 	wanted := spec.Type == corev1.ServiceTypeNodePort || (spec.Type == corev1.ServiceTypeLoadBalancer && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
 	shared := map[int32]int32{} // a new Service's ports of one number, such as DNS over TCP and UDP, get one node port
+	for _, port := range spec.Ports {
+		shared[port.Port] = cmp.Or(shared[port.Port], port.NodePort)
+	}
 	for i := range spec.Ports {
 		port := &spec.Ports[i]
 		switch {
@@ -200,7 +209,7 @@ func (a *allocation) healthCheckPort() (err error) {
 // portFault says why a node port that the Service asks for cannot be had, or returns "".
 func (a *allocation) portFault(number int32) string {
 	switch {
-	case slices.Contains(a.had, portClaim(number)):
+	case a.had.Has(portClaim(number)):
 	case a.server.Claimed(portClaim(number)):
 		return "the port is already allocated: use another, or leave the choice to the server"
 	case (number < firstNodePort || number > lastNodePort) && !a.dryRun:
@@ -219,43 +228,4 @@ func (a *allocation) nextPort() (int32, error) {
 	}
 	number, err := a.next(&a.ports, reservedPorts, lastNodePort-firstNodePort+1, func(n int) string { return portClaim(firstNodePort + int32(n)) })
 	return firstNodePort + int32(number), err
-}
-
-func ipAddresses() schema.GroupVersionResource {
-	return networkingv1.SchemeGroupVersion.WithResource("ipaddresses")
-}
-
-// afterService keeps an IPAddress for each cluster IP, in the releases that have that kind.
-func (c *cluster) afterService(change server.Change) error {
-	if !c.server.Serves(ipAddresses()) {
-		return nil
-	}
-	for _, state := range []*server.Object{cmp.Or(change.Old, change.New), change.New} {
-		for _, ip := range addressesOf(state.Typed.(*corev1.Service)) {
-			if err := c.mirrorAddress(ip, state.Typed); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *cluster) mirrorAddress(ip string, service metav1.Object) error {
-	if !c.server.Claimed(ip) {
-		return c.server.Purge(ipAddresses(), "", ip)
-	}
-	if _, exists := c.server.Objects().Get(schema.GroupKind{Group: networkingv1.GroupName, Kind: "IPAddress"}, "", ip); exists {
-		return nil
-	}
-	family := corev1.IPv4Protocol
-	if netip.MustParseAddr(ip).Is6() {
-		family = corev1.IPv6Protocol
-	}
-	_, err := c.server.Seed(ipAddresses(), &networkingv1.IPAddress{
-		ObjectMeta: metav1.ObjectMeta{Name: ip, Labels: map[string]string{
-			"ipaddress.kubernetes.io/ip-family": string(family), "ipaddress.kubernetes.io/managed-by": "ipallocator.k8s.io",
-		}},
-		Spec: networkingv1.IPAddressSpec{ParentRef: &networkingv1.ParentReference{Resource: "services", Namespace: service.GetNamespace(), Name: service.GetName()}},
-	})
-	return err
 }
