@@ -9,24 +9,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberules/kuberules/internal/kinds/custom"
+	"github.com/kuberules/kuberules/internal/value/podstate"
 )
 
 // setCondition keeps the time of a condition whose status stays.
 func setCondition(crd *custom.CRD, now metav1.Time, kind apiextensionsv1.CustomResourceDefinitionConditionType, holds bool, reason, message string) {
-	condition := apiextensionsv1.CustomResourceDefinitionCondition{
-		Type: kind, Status: apiextensionsv1.ConditionFalse, LastTransitionTime: now, Reason: reason, Message: message,
-	}
+	status := apiextensionsv1.ConditionFalse
 	if holds {
-		condition.Status = apiextensionsv1.ConditionTrue
+		status = apiextensionsv1.ConditionTrue
 	}
-	switch was := apihelpers.FindCRDCondition(crd, kind); {
-	case was == nil:
-		crd.Status.Conditions = append(crd.Status.Conditions, condition)
-	case was.Status == condition.Status:
-		was.Reason, was.Message = reason, message
-	default:
-		*was = condition
+	condition := podstate.FindOrAdd(&crd.Status.Conditions, func(c apiextensionsv1.CustomResourceDefinitionCondition) bool { return c.Type == kind })
+	if condition.Status != status {
+		condition.Type, condition.Status, condition.LastTransitionTime = kind, status, now
 	}
+	condition.Reason, condition.Message = reason, message
 }
 
 // checkApproval says whether a definition in one of Kubernetes' own groups names its review.

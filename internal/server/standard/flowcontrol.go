@@ -1,8 +1,6 @@
 package standard
 
 import (
-	"slices"
-
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -11,6 +9,7 @@ import (
 	kubecluster "github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/flowschema"
 	"github.com/kuberules/kuberules/internal/server"
+	"github.com/kuberules/kuberules/internal/value/podstate"
 )
 
 func flowSchemas() schema.GroupVersionResource {
@@ -91,14 +90,10 @@ func (c *cluster) checkLevel(obj *flowcontrolv1.FlowSchema) bool {
 	if _, exists := c.server.Objects().Get(levels, "", obj.Spec.PriorityLevelConfiguration.Name); exists {
 		condition.Status, condition.Reason, condition.Message = flowcontrolv1.ConditionFalse, "Found", "its priority level exists"
 	}
-	all := &obj.Status.Conditions
-	switch i := slices.IndexFunc(*all, func(other flowcontrolv1.FlowSchemaCondition) bool { return other.Type == condition.Type }); {
-	case i < 0:
-		*all = append(*all, condition)
-	case (*all)[i].Status == condition.Status:
+	stored := podstate.FindOrAdd(&obj.Status.Conditions, func(other flowcontrolv1.FlowSchemaCondition) bool { return other.Type == condition.Type })
+	if stored.Status == condition.Status {
 		return false
-	default:
-		(*all)[i] = condition
 	}
+	*stored = condition
 	return true
 }

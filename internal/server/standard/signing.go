@@ -3,12 +3,10 @@ package standard
 import (
 	"crypto/x509"
 	"encoding/pem"
-	"slices"
 	"strings"
 	"sync"
 
 	certificatesv1 "k8s.io/api/certificates/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -92,83 +90,6 @@ func keyUsages() []certificatesv1.KeyUsage {
 	}
 }
 
-func isDecision(condition signingCondition) bool {
-	return condition.Type == certificatesv1.CertificateApproved || condition.Type == certificatesv1.CertificateDenied
-}
-
-// isFinal reports whether a condition can only be true, and stays once it is there.
-func isFinal(condition signingCondition) bool {
-	return isDecision(condition) || condition.Type == certificatesv1.CertificateFailed
-}
-
-// keepDecision undoes a change to Approved and Denied in a write to the status, as they belong to the subresource approval.
-func keepDecision(_ *report.Collector, obj, old *signingRequest) {
-	for i, condition := range obj.Status.Conditions {
-		if j := slices.IndexFunc(old.Status.Conditions, func(c signingCondition) bool { return c.Type == condition.Type }); j >= 0 && isDecision(condition) {
-			obj.Status.Conditions[i] = old.Status.Conditions[j]
-		}
-	}
-}
-
-// validateUndecided is for a write to the status, which cannot approve or deny.
-func validateUndecided(c *report.Collector, obj, old *signingRequest) {
-	validateSigningStatus(c, obj, old)
-	for _, condition := range obj.Status.Conditions {
-		if isDecision(condition) && !hasCondition(old.Status.Conditions, condition.Type) {
-			c.Forbidden(report.Root("status").Child("conditions"), "add the condition %s through the subresource approval", condition.Type)
-		}
-	}
-}
-
-func validateSigningStatus(c *report.Collector, obj, old *signingRequest) {
-	p, conditions := report.Root("status").Child("conditions"), obj.Status.Conditions
-	for i, condition := range conditions {
-		at := p.Index(i)
-		c.Present(at.Child("type"), string(condition.Type), "a type, such as Approved")
-		allowed := []corev1.ConditionStatus{corev1.ConditionTrue, corev1.ConditionFalse, corev1.ConditionUnknown}
-		if isFinal(condition) {
-			allowed = allowed[:1]
-		}
-		if c.Present(at.Child("status"), string(condition.Status), "a status") {
-			report.OneOf(c, at.Child("status"), condition.Status, allowed...)
-		}
-		switch earlier := conditions[:i]; {
-		case hasCondition(earlier, condition.Type):
-			c.Duplicate(at.Child("type"), string(condition.Type), "list each type once")
-		case isDecision(condition) && slices.ContainsFunc(earlier, isDecision):
-			c.Invalid(p, string(condition.Type), "a request is approved or denied, not both")
-		}
-	}
-	certificate, was := obj.Status.Certificate, old.Status.Certificate
-	changed := !slices.Equal(certificate, was)
-	if changed && len(certificate) > 0 && !areCertificates(certificate) {
-		c.Invalid(report.Root("status").Child("certificate"), field.OmitValueType{}, "give one or more CERTIFICATE blocks in PEM")
-	}
-	for _, condition := range old.Status.Conditions {
-		if isFinal(condition) && !hasCondition(conditions, condition.Type) {
-			c.Forbidden(p, "the condition %s is final: keep it", condition.Type)
-		}
-	}
-	if changed && len(was) > 0 {
-		c.Forbidden(report.Root("status").Child("certificate"), "a certificate is issued once: keep it")
-	}
-}
-
-func hasCondition(conditions []signingCondition, kind certificatesv1.RequestConditionType) bool {
-	return slices.ContainsFunc(conditions, func(c signingCondition) bool { return c.Type == kind })
-}
-
-func areCertificates(data []byte) bool {
-	block, rest := pem.Decode(data)
-	found := block != nil
-	for ; block != nil; block, rest = pem.Decode(rest) {
-		if _, err := x509.ParseCertificates(block.Bytes); err != nil || block.Type != "CERTIFICATE" || len(block.Headers) > 0 {
-			return false
-		}
-	}
-	return found
-}
-
 // completeSigning names the sender of a new request, and dates the conditions that have no time.
 func completeSigning(s *server.Server, r *request.Request) error {
 	obj := r.Object.Typed.(*signingRequest)
@@ -183,11 +104,11 @@ func completeSigning(s *server.Server, r *request.Request) error {
 		}
 		return nil
 	}
-	old := r.Old.Typed.(*signingRequest).Status.Conditions
+	before := conditionsOf(r.Old.Typed.(*signingRequest))
 	for i := range obj.Status.Conditions {
 		condition, since := &obj.Status.Conditions[i], s.Timestamp()
-		if j := slices.IndexFunc(old, func(c signingCondition) bool { return c.Type == condition.Type && c.Status == condition.Status }); j >= 0 {
-			since = old[j].LastTransitionTime
+		if was := before[condition.Type]; was != nil && was.Status == condition.Status {
+			since = was.LastTransitionTime
 		}
 		rules.Fill(&condition.LastUpdateTime, s.Timestamp())
 		rules.Fill(&condition.LastTransitionTime, since)

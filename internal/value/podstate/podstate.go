@@ -37,16 +37,21 @@ func Condition(pod *corev1.Pod, name corev1.PodConditionType) corev1.PodConditio
 
 // SetCondition adds or replaces a condition. Its lastTransitionTime becomes now only if its status changes.
 func SetCondition(status *corev1.PodStatus, condition corev1.PodCondition, now metav1.Time) {
-	condition.LastTransitionTime = now
-	i := slices.IndexFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.Type == condition.Type })
+	stored := FindOrAdd(&status.Conditions, func(c corev1.PodCondition) bool { return c.Type == condition.Type })
+	if condition.LastTransitionTime = now; stored.Status == condition.Status {
+		condition.LastTransitionTime = stored.LastTransitionTime
+	}
+	*stored = condition
+}
+
+// FindOrAdd returns the first match in a list of a status, such as the condition of one type.
+// If there is none, it appends a zero value for the caller to fill in.
+func FindOrAdd[T any](list *[]T, matches func(T) bool) *T {
+	i := slices.IndexFunc(*list, matches)
 	if i < 0 {
-		status.Conditions = append(status.Conditions, condition)
-		return
+		i, *list = len(*list), append(*list, *new(T))
 	}
-	if status.Conditions[i].Status == condition.Status {
-		condition.LastTransitionTime = status.Conditions[i].LastTransitionTime
-	}
-	status.Conditions[i] = condition
+	return &(*list)[i]
 }
 
 // IsMirror reports whether a pod stands for a static pod, which a kubelet reads from a file.

@@ -218,13 +218,9 @@ func (r *run) conclude(verdict *batchv1.JobCondition) {
 }
 
 func (r *run) setCondition(name batchv1.JobConditionType, status corev1.ConditionStatus, reason, message string) *batchv1.JobCondition {
-	now, conditions := plan.Stamp(r.now), &r.job.Status.Conditions
+	now := plan.Stamp(r.now)
 	next := batchv1.JobCondition{Type: name, Status: status, Reason: reason, Message: message, LastProbeTime: now, LastTransitionTime: now}
-	if i := slices.IndexFunc(*conditions, func(c batchv1.JobCondition) bool { return c.Type == name }); i >= 0 {
-		(*conditions)[i] = next
-	} else {
-		*conditions = append(*conditions, next)
-	}
+	*podstate.FindOrAdd(&r.job.Status.Conditions, func(c batchv1.JobCondition) bool { return c.Type == name }) = next
 	return &next
 }
 

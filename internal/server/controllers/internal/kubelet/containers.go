@@ -3,7 +3,6 @@ package kubelet
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -17,14 +16,9 @@ const crashLoop = "CrashLoopBackOff"
 // eachContainer keeps whatever else a test has written of a container, such as its restarts.
 func (r *run) eachContainer(change func(*corev1.ContainerStatus)) {
 	for _, container := range r.Pod.Spec.Containers {
-		statuses := &r.status.ContainerStatuses
-		i := slices.IndexFunc(*statuses, func(s corev1.ContainerStatus) bool { return s.Name == container.Name })
-		if i < 0 {
-			i, *statuses = len(*statuses), append(*statuses, corev1.ContainerStatus{Name: container.Name})
-		}
-		status := &(*statuses)[i]
+		status := podstate.FindOrAdd(&r.status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.Name == container.Name })
 		change(status)
-		status.Image, status.Started = container.Image, ptr.To(status.State.Running != nil)
+		status.Name, status.Image, status.Started = container.Name, container.Image, ptr.To(status.State.Running != nil)
 	}
 }
 
