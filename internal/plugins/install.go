@@ -4,12 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	nodev1 "k8s.io/api/node/v1"
-	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/kinds"
@@ -86,43 +83,6 @@ func noteMutatingWebhooks(p *Pass) error {
 		}
 	}
 	return nil
-}
-
-// Reach says for which objects of an install the plugins need to run, because of one of them.
-// A larger one includes the smaller.
-type Reach int
-
-// The reaches.
-const (
-	Nothing Reach = iota
-	// Itself is for an object that a plugin can refuse without any other.
-	Itself
-	// PodsAndClaims are those of the install, and of its workloads.
-	PodsAndClaims
-	Everything
-)
-
-// ReachOf returns the reach of an object.
-func ReachOf(obj kinds.Object) Reach {
-	switch obj := obj.Typed.(type) {
-	case *validatingBinding, *mutatingBinding, *corev1.ResourceQuota:
-		return Everything
-	case *corev1.LimitRange, *schedulingv1.PriorityClass, *nodev1.RuntimeClass:
-		return PodsAndClaims
-	case *corev1.Namespace:
-		for key := range obj.Labels {
-			if strings.HasPrefix(key, "pod-security.kubernetes.io/") {
-				return PodsAndClaims
-			}
-		}
-	case *corev1.ServiceAccount:
-		if _, has := obj.Annotations[mountableSecrets]; has {
-			return PodsAndClaims
-		}
-	case *corev1.Pod, *corev1.PersistentVolumeClaim:
-		return Itself
-	}
-	return Nothing
 }
 
 // addRefusal does nothing if v or err is nil.

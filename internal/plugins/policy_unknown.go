@@ -13,6 +13,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/rules/admissionregistration"
 )
 
@@ -63,19 +64,8 @@ func (p *Pass) unknowns(variables []admissionregistrationv1.Variable) unknowns {
 	if p.namespace() != "" && p.namespaceObject() == nil {
 		u.add(namespaceNotGiven(p.namespace()), "namespaceObject")
 	}
-	switch obj := p.Object.Typed.(type) {
-	case *corev1.Pod:
-		p.addPodUnknowns(u, obj)
-	case *corev1.PersistentVolumeClaim:
-		if obj.Spec.StorageClassName == nil {
-			u.add("the default StorageClass", "storageClassName")
-		}
-	case *networkingv1.Ingress:
-		if obj.Spec.IngressClassName == nil {
-			u.add("the default IngressClass", "ingressClassName")
-		}
-	case *corev1.Service:
-		u.add("what the server allocates", "clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort")
+	for _, add := range kindUnknowns() {
+		add(p, u)
 	}
 	for _, v := range variables { // each can read only those before it
 		if needs := u.in(v.Expression); needs != "" {
@@ -85,7 +75,36 @@ func (p *Pass) unknowns(variables []admissionregistrationv1.Variable) unknowns {
 	return u
 }
 
-func (p *Pass) addPodUnknowns(u unknowns, pod *corev1.Pod) {
+// kindUnknowns has a row for each kind whose fields a cluster fills in from other objects.
+func kindUnknowns() []func(*Pass, unknowns) {
+	return []func(*Pass, unknowns){
+		unknownsOf(addPodUnknowns),
+		unknownsOf(func(_ *Pass, u unknowns, claim *corev1.PersistentVolumeClaim) {
+			if claim.Spec.StorageClassName == nil {
+				u.add("the default StorageClass", "storageClassName")
+			}
+		}),
+		unknownsOf(func(_ *Pass, u unknowns, ingress *networkingv1.Ingress) {
+			if ingress.Spec.IngressClassName == nil {
+				u.add("the default IngressClass", "ingressClassName")
+			}
+		}),
+		unknownsOf(func(_ *Pass, u unknowns, _ *corev1.Service) {
+			u.add("what the server allocates", "clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort")
+		}),
+	}
+}
+
+// unknownsOf makes the row for the objects of one type.
+func unknownsOf[P rules.Object](add func(*Pass, unknowns, P)) func(*Pass, unknowns) {
+	return func(p *Pass, u unknowns) {
+		if obj, ok := p.Object.Typed.(P); ok {
+			add(p, u, obj)
+		}
+	}
+}
+
+func addPodUnknowns(p *Pass, u unknowns, pod *corev1.Pod) {
 	spec := &pod.Spec
 	if pod.GenerateName != "" {
 		u.add("the pod's controller", "ownerReferences")

@@ -12,6 +12,14 @@ import (
 	"github.com/kuberules/kuberules/internal/value/podstate"
 )
 
+func flowSchemaKind() schema.GroupKind {
+	return schema.GroupKind{Group: flowcontrolv1.GroupName, Kind: "FlowSchema"}
+}
+
+func priorityLevelKind() schema.GroupKind {
+	return schema.GroupKind{Group: flowcontrolv1.GroupName, Kind: "PriorityLevelConfiguration"}
+}
+
 func flowSchemas() schema.GroupVersionResource {
 	return flowcontrolv1.SchemeGroupVersion.WithResource("flowschemas")
 }
@@ -70,7 +78,7 @@ func priorityLevels() []priorityLevel {
 
 // afterFlowControl says in each FlowSchema whether its priority level exists.
 func (c *cluster) afterFlowControl(server.Change) error {
-	for _, stored := range c.server.Objects().List(schema.GroupKind{Group: flowcontrolv1.GroupName, Kind: "FlowSchema"}, "") {
+	for _, stored := range c.server.Objects().List(flowSchemaKind(), "") {
 		if obj := stored.DeepCopy().Typed.(*flowschema.FlowSchema).ToAPI(); c.checkLevel(obj) {
 			if err := c.updateStatus(flowSchemas(), obj); err != nil {
 				return err
@@ -86,8 +94,7 @@ func (c *cluster) checkLevel(obj *flowcontrolv1.FlowSchema) bool {
 		Type: flowcontrolv1.FlowSchemaConditionDangling, LastTransitionTime: c.server.Timestamp(),
 		Status: flowcontrolv1.ConditionTrue, Reason: "NotFound", Message: "its priority level does not exist",
 	}
-	levels := schema.GroupKind{Group: flowcontrolv1.GroupName, Kind: "PriorityLevelConfiguration"}
-	if _, exists := c.server.Objects().Get(levels, "", obj.Spec.PriorityLevelConfiguration.Name); exists {
+	if _, exists := c.server.Objects().Get(priorityLevelKind(), "", obj.Spec.PriorityLevelConfiguration.Name); exists {
 		condition.Status, condition.Reason, condition.Message = flowcontrolv1.ConditionFalse, "Found", "its priority level exists"
 	}
 	stored := podstate.FindOrAdd(&obj.Status.Conditions, func(other flowcontrolv1.FlowSchemaCondition) bool { return other.Type == condition.Type })

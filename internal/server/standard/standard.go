@@ -36,11 +36,12 @@ type Config struct {
 // cluster is the state beside the store.
 type cluster struct {
 	Config
-	server    *server.Server
-	allocator allocator
+	server      *server.Server
+	allocator   allocator
+	reconcilers map[schema.GroupKind]func(server.Change) error
 
-	// upkeep is held while objects are brought in line with others. No plugin runs meanwhile.
-	upkeep sync.Mutex
+	// reconciling is held while one of the reconcilers runs. No plugin runs meanwhile.
+	reconciling sync.Mutex
 	// definitions are those in use, by name.
 	definitions map[string]*custom.Definition
 }
@@ -48,6 +49,7 @@ type cluster struct {
 // New returns a running cluster. The error is for an unknown plugin.
 func New(config Config) (_ *server.Server, err error) {
 	c := &cluster{Config: config, definitions: map[string]*custom.Definition{}}
+	c.reconcilers = c.reconcilerTable()
 	if c.Features.IPFamilies() == nil {
 		if c.Features, err = c.Features.WithIPFamilies([]corev1.IPFamily{corev1.IPv4Protocol}); err != nil {
 			return nil, err
@@ -82,27 +84,30 @@ func (c *cluster) hooks() map[schema.GroupKind]server.Hooks {
 	}
 }
 
-// afterChange does at once what the controllers inside a real API server do soon after.
+// reconcilerTable has what the controllers inside a real API server do after a change to a built-in kind.
+func (c *cluster) reconcilerTable() map[schema.GroupKind]func(server.Change) error {
+	return map[schema.GroupKind]func(server.Change) error{
+		custom.DefinitionKind().GroupKind(): c.afterDefinition,
+		{Kind: "Service"}:                   c.afterService,
+		clusterRoleKind():                   c.aggregateRoles,
+		flowSchemaKind():                    c.afterFlowControl,
+		priorityLevelKind():                 c.afterFlowControl,
+	}
+}
+
+// afterChange does at once what a real API server does soon after.
 func (c *cluster) afterChange(change server.Change) error {
-	var step func(server.Change) error
-	switch kind := change.New.Kind; {
-	case kind.Is(kinds.Custom) && change.Removed:
-		step = c.afterCustomResource
-	case kind == custom.DefinitionKind():
-		step = c.afterDefinition
-	case kind.GroupKind() == schema.GroupKind{Kind: "Service"}:
-		step = c.afterService
-	case kind.GroupKind() == clusterRoleKind():
-		step = c.aggregateRoles
-	case kind.Group == flowSchemas().Group:
-		step = c.afterFlowControl
-	default:
+	reconcile := c.reconcilers[change.New.Kind.GroupKind()]
+	if change.New.Kind.Is(kinds.Custom) && change.Removed {
+		reconcile = c.afterCustomResource
+	}
+	if reconcile == nil {
 		return nil
 	}
-	c.upkeep.Lock()
-	defer c.upkeep.Unlock()
+	c.reconciling.Lock()
+	defer c.reconciling.Unlock()
 	for {
-		if err := step(change); !apierrors.IsConflict(err) && !errors.Is(err, errGone) {
+		if err := reconcile(change); !apierrors.IsConflict(err) && !errors.Is(err, errGone) {
 			return err
 		}
 	}

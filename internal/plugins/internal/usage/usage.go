@@ -4,6 +4,7 @@ package usage
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -16,8 +17,8 @@ import (
 	"github.com/kuberules/kuberules/internal/release/feature"
 )
 
-// meter is what a quota knows of one kind, beside the count of its objects. Any function may be nil.
-type meter[P any] struct {
+// meter is what a quota knows of one kind, beside the count of its objects. Only inScope and demand may be nil.
+type meter[P runtime.Object] struct {
 	// limits reports whether a name in a quota's hard limits is about the kind.
 	limits func(name corev1.ResourceName) bool
 	usage  func(on *feature.Set, obj P) corev1.ResourceList
@@ -29,19 +30,37 @@ type meter[P any] struct {
 	demand func(on *feature.Set, limited []corev1.ResourceName, obj P) error
 }
 
+// newEvaluator makes the evaluator of one resource.
+type newEvaluator func(resource schema.GroupResource, on *feature.Set) quota.Evaluator
+
+// evaluators has the resources that a quota can limit by other names than count/RESOURCE.
+var evaluators = sync.OnceValue(func() map[schema.GroupResource]newEvaluator {
+	return map[schema.GroupResource]newEvaluator{
+		{Resource: "pods"}:                   pods().evaluator,
+		{Resource: "services"}:               services().evaluator,
+		{Resource: "persistentvolumeclaims"}: claims().evaluator,
+		{Resource: "configmaps"}:             countByName,
+		{Resource: "secrets"}:                countByName,
+		{Resource: "replicationcontrollers"}: countByName,
+		{Resource: "resourcequotas"}:         countByName,
+	}
+})
+
 // For returns the evaluator of a resource.
 func For(resource schema.GroupResource, on *feature.Set) quota.Evaluator {
-	switch resource {
-	case corev1.Resource("pods"):
-		return evaluator[*corev1.Pod]{resource, on, pods()}
-	case corev1.Resource("services"):
-		return evaluator[*corev1.Service]{resource, on, services()}
-	case corev1.Resource("persistentvolumeclaims"):
-		return evaluator[*corev1.PersistentVolumeClaim]{resource, on, claims()}
-	case corev1.Resource("configmaps"), corev1.Resource("secrets"), corev1.Resource("replicationcontrollers"), corev1.Resource("resourcequotas"):
-		return generic.NewObjectCountEvaluator(resource, nil, corev1.ResourceName(resource.Resource))
+	if build := evaluators()[resource]; build != nil {
+		return build(resource, on)
 	}
 	return generic.NewObjectCountEvaluator(resource, nil, "")
+}
+
+// countByName counts objects under the bare name of their resource too.
+func countByName(resource schema.GroupResource, _ *feature.Set) quota.Evaluator {
+	return generic.NewObjectCountEvaluator(resource, nil, corev1.ResourceName(resource.Resource))
+}
+
+func (m meter[P]) evaluator(resource schema.GroupResource, on *feature.Set) quota.Evaluator {
+	return evaluator[P]{resource, on, m}
 }
 
 // evaluator is a meter as k8s.io/apiserver takes it.
