@@ -36,17 +36,7 @@ func containers(spec *corev1.PodSpec) iter.Seq2[containerPlace, *corev1.Containe
 	}
 }
 
-// ephemeralContainers yields them in the type of the others.
-func ephemeralContainers(spec *corev1.PodSpec) iter.Seq2[containerPlace, *corev1.Container] {
-	return func(yield func(containerPlace, *corev1.Container) bool) {
-		for i := range spec.EphemeralContainers {
-			if !yield(containerPlace{"ephemeralContainers", i}, (*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon)) {
-				return
-			}
-		}
-	}
-}
-
+// allContainers also yields the ephemeral ones, in the type of the others.
 func allContainers(spec *corev1.PodSpec) iter.Seq2[containerPlace, *corev1.Container] {
 	return func(yield func(containerPlace, *corev1.Container) bool) {
 		for at, container := range containers(spec) {
@@ -54,6 +44,10 @@ func allContainers(spec *corev1.PodSpec) iter.Seq2[containerPlace, *corev1.Conta
 				return
 			}
 		}
-		ephemeralContainers(spec)(yield)
+		for i := range spec.EphemeralContainers {
+			if !yield(containerPlace{"ephemeralContainers", i}, (*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon)) {
+				return
+			}
+		}
 	}
 }

@@ -9,8 +9,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kuberules/kuberules/internal/value/lists"
 	"github.com/kuberules/kuberules/internal/value/podstate"
 )
 
@@ -102,48 +104,42 @@ func checkServiceAccount(p *Pass) error {
 	if enforced, _ := strconv.ParseBool(account.Annotations[mountableSecrets]); !enforced {
 		return nil
 	}
+	secrets := lists.Map(account.Secrets, func(secret corev1.ObjectReference) string { return secret.Name })
 	if !p.isCreate() {
-		return p.failFor(unlisted(account, "secrets", secretNames(account), secretsInEnv(ephemeralContainers(&pod.Spec))))
+		return p.failFor(unlistedSecrets(pod, "secrets", secrets, podstate.EphemeralEnv))
 	}
-	var pullSecrets []string
-	for _, secret := range account.ImagePullSecrets {
-		pullSecrets = append(pullSecrets, secret.Name)
-	}
+	pullSecrets := lists.Map(account.ImagePullSecrets, func(secret corev1.LocalObjectReference) string { return secret.Name })
 	return p.forbid(slices.Concat(
-		unlisted(account, "secrets", secretNames(account), slices.Concat(secretVolumes(&pod.Spec), secretsInEnv(containers(&pod.Spec)))),
-		unlisted(account, "imagePullSecrets", pullSecrets, secretsToPull(&pod.Spec)),
+		unlistedSecrets(pod, "secrets", secrets, podstate.Volume, podstate.Env),
+		unlistedSecrets(pod, "imagePullSecrets", pullSecrets, podstate.ImagePull),
 	)...)
 }
 
-// mirrorFaults finds what a pod cannot have whose kubelet reads it from a file.
+// unlistedSecrets finds the Secrets that a pod has for one of the uses, and that a list of its account lacks.
+func unlistedSecrets(pod *corev1.Pod, list string, names []string, uses ...podstate.Use) (faults []Fault) {
+	listed := sets.New(names...)
+	for _, ref := range podstate.References(&pod.Spec) {
+		if ref.Kind == podstate.Secret && slices.Contains(uses, ref.Use) && !listed.Has(ref.Name) {
+			faults = append(faults, faultf(ref.Field, "the ServiceAccount %q has %s: add %q to its %s", pod.Spec.ServiceAccountName, mountableSecrets, ref.Name, list))
+		}
+	}
+	return faults
+}
+
+// mirrorFaults finds the fields that a mirror pod cannot have, as its kubelet reads it from a file.
 func mirrorFaults(spec *corev1.PodSpec) (faults []Fault) {
 	if spec.ServiceAccountName != "" {
 		faults = append(faults, faultf("spec.serviceAccountName", "a mirror pod has no account: remove this"))
 	}
-	for _, use := range slices.Concat(secretVolumes(spec), driverSecrets(spec), secretsInEnv(containers(spec)), secretsToPull(spec)) {
-		faults = append(faults, faultf(use.field, "a mirror pod cannot read a Secret: remove this"))
+	for _, ref := range podstate.References(spec) {
+		if ref.Kind == podstate.Secret {
+			faults = append(faults, faultf(ref.Field, "a mirror pod cannot read a Secret: remove this"))
+		}
 	}
-	needsAccess := func(s corev1.VolumeProjection) bool { return s.ServiceAccountToken != nil || s.Secret != nil }
 	for i, volume := range spec.Volumes {
-		if volume.Projected != nil && slices.ContainsFunc(volume.Projected.Sources, needsAccess) {
-			faults = append(faults, faultf(fmt.Sprintf("spec.volumes[%d].projected", i), "a mirror pod cannot read a token or a Secret: remove this"))
+		if hasToken(volume) {
+			faults = append(faults, faultf(fmt.Sprintf("spec.volumes[%d].projected", i), "a mirror pod cannot read a token: remove this"))
 		}
 	}
 	return faults
-}
-
-func unlisted(account *corev1.ServiceAccount, list string, allowed []string, uses []secretUse) (faults []Fault) {
-	for _, use := range uses {
-		if !slices.Contains(allowed, use.name) {
-			faults = append(faults, faultf(use.field, "the ServiceAccount %q has %s: add %q to its %s", account.Name, mountableSecrets, use.name, list))
-		}
-	}
-	return faults
-}
-
-func secretNames(account *corev1.ServiceAccount) (names []string) {
-	for _, secret := range account.Secrets {
-		names = append(names, secret.Name)
-	}
-	return names
 }

@@ -17,7 +17,7 @@ import (
 )
 
 func provideVolume(p *pass, claim *corev1.PersistentVolumeClaim) {
-	p.do(provisioner.Claim(claim, pods.list(p.cache.index[needing(kubelet.Claim, claim.Namespace, claim.Name)])))
+	p.do(provisioner.Claim(claim, pods.list(p.cache.index[needing(podstate.Claim, claim.Namespace, claim.Name)])))
 }
 
 func provideLoadBalancer(p *pass, svc *corev1.Service) {
@@ -51,7 +51,7 @@ func schedule(p *pass, pod *corev1.Pod) {
 // missing returns the first of a pod's needs that is not met, or nil.
 func (p *pass) missing(pod *corev1.Pod, onlyClaims bool) *kubelet.Need {
 	for _, need := range kubelet.Needs(pod) {
-		if (need.Kind == kubelet.Claim || !onlyClaims) && !need.MetBy(p.cache.find(needed(pod, need)).Typed) {
+		if (need.Kind == podstate.Claim || !onlyClaims) && !need.MetBy(p.cache.find(needed(pod, need)).Typed) {
 			return &need
 		}
 	}

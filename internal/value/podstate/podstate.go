@@ -1,4 +1,4 @@
-// Package podstate reads the phase and the conditions of a pod, for the rules, the plugins and the controllers alike.
+// Package podstate reads the phase, the conditions and the references of a pod, for the rules, the plugins and the controllers alike.
 package podstate
 
 import (

@@ -1,17 +1,9 @@
 package kubelet
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
-)
 
-// The kinds that a pod can need.
-const (
-	ConfigMap = "ConfigMap"
-	Secret    = "Secret"
-	Claim     = "PersistentVolumeClaim"
+	"github.com/kuberules/kuberules/internal/value/podstate"
 )
 
 // Need is an object without which a pod does not start.
@@ -23,51 +15,14 @@ type Need struct {
 	Reason string
 }
 
-// Needs returns what a pod mounts and then what its variables come from, but for the optional.
+// Needs returns what a pod mounts and then what its variables come from, except what is optional.
 func Needs(pod *corev1.Pod) (needs []Need) {
-	reason := "ContainerCreating"
-	add := func(kind, name string, optional *bool, keys ...corev1.KeyToPath) {
-		if ptr.Deref(optional, false) {
-			return
-		}
-		needs = append(needs, Need{Kind: kind, Name: name, Reason: reason})
-		for _, item := range keys {
-			needs = append(needs, Need{kind, name, item.Key, reason})
-		}
-	}
-	for _, volume := range pod.Spec.Volumes {
-		switch {
-		case volume.PersistentVolumeClaim != nil:
-			add(Claim, volume.PersistentVolumeClaim.ClaimName, nil)
-		case volume.ConfigMap != nil:
-			add(ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional, volume.ConfigMap.Items...)
-		case volume.Secret != nil:
-			add(Secret, volume.Secret.SecretName, volume.Secret.Optional, volume.Secret.Items...)
-		case volume.Projected != nil:
-			for _, source := range volume.Projected.Sources {
-				if from := source.ConfigMap; from != nil {
-					add(ConfigMap, from.Name, from.Optional, from.Items...)
-				} else if from := source.Secret; from != nil {
-					add(Secret, from.Name, from.Optional, from.Items...)
-				}
-			}
-		}
-	}
-	reason = "CreateContainerConfigError"
-	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		for _, source := range container.EnvFrom {
-			if from := source.ConfigMapRef; from != nil {
-				add(ConfigMap, from.Name, from.Optional)
-			} else if from := source.SecretRef; from != nil {
-				add(Secret, from.Name, from.Optional)
-			}
-		}
-		for _, variable := range container.Env {
-			source := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
-			if from := source.ConfigMapKeyRef; from != nil {
-				add(ConfigMap, from.Name, from.Optional, corev1.KeyToPath{Key: from.Key})
-			} else if from := source.SecretKeyRef; from != nil {
-				add(Secret, from.Name, from.Optional, corev1.KeyToPath{Key: from.Key})
+	reasons := map[podstate.Use]string{podstate.Volume: "ContainerCreating", podstate.ProjectedVolume: "ContainerCreating", podstate.Env: "CreateContainerConfigError"}
+	for _, ref := range podstate.References(&pod.Spec) {
+		if reason := reasons[ref.Use]; reason != "" && !ref.Optional {
+			needs = append(needs, Need{Kind: ref.Kind, Name: ref.Name, Reason: reason})
+			for _, key := range ref.Keys {
+				needs = append(needs, Need{ref.Kind, ref.Name, key, reason})
 			}
 		}
 	}
