@@ -1,10 +1,8 @@
 package job
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -14,54 +12,6 @@ import (
 	"github.com/kuberules/kuberules/internal/server/controllers/internal/plan"
 	"github.com/kuberules/kuberules/internal/value/podstate"
 )
-
-// indexes are completion indexes, in rising order.
-type indexes []int
-
-// parseIndexes reads a list such as "1,3-5", and leaves out those that are not below completions.
-func parseIndexes(text string, completions int) (list indexes) {
-	for part := range strings.SplitSeq(text, ",") {
-		from, to, isRange := strings.Cut(part, "-")
-		first, err := strconv.Atoi(from)
-		last := first
-		if isRange {
-			last, _ = strconv.Atoi(to)
-		}
-		for i := first; err == nil && i <= last && i < completions; i++ {
-			list = append(list, i)
-		}
-	}
-	return list
-}
-
-func (list indexes) has(index int) bool {
-	_, found := slices.BinarySearch(list, index)
-	return found
-}
-
-func (list *indexes) add(index int) {
-	if at, found := slices.BinarySearch(*list, index); !found {
-		*list = slices.Insert(*list, at, index)
-	}
-}
-
-// String writes three or more indexes in a row as a range.
-func (list indexes) String() string {
-	var parts []string
-	for len(list) > 0 {
-		n := 1
-		for n < len(list) && list[n] == list[0]+n {
-			n++
-		}
-		if n < 3 {
-			n, parts = 1, append(parts, strconv.Itoa(list[0]))
-		} else {
-			parts = append(parts, fmt.Sprintf("%d-%d", list[0], list[n-1]))
-		}
-		list = list[n:]
-	}
-	return strings.Join(parts, ",")
-}
 
 func (r *run) indexed() bool {
 	return ptr.Deref(r.job.Spec.CompletionMode, "") == batchv1.IndexedCompletion
@@ -85,13 +35,13 @@ func (r *run) noteIndexes() {
 		switch index, ok := r.indexOf(pod); {
 		case !ok || r.succeeded.has(index) || r.failed.has(index):
 		case pod.Status.Phase == corev1.PodSucceeded:
-			r.succeeded.add(index)
+			r.succeeded.add(index, index)
 		case limit == nil || !r.hasFailed(pod) || !r.counts(pod):
 		case r.actionFor(pod) == batchv1.PodFailurePolicyActionFailIndex || counted(pod, batchv1.JobIndexFailureCountAnnotation) >= int(*limit):
-			r.failed.add(index)
+			r.failed.add(index, index)
 		}
 	}
-	status.CompletedIndexes, status.Succeeded = r.succeeded.String(), int32(len(r.succeeded))
+	status.CompletedIndexes, status.Succeeded = r.succeeded.String(), int32(r.succeeded.count())
 	if limit != nil {
 		status.FailedIndexes = ptr.To(r.failed.String())
 	}
@@ -131,7 +81,8 @@ func (r *run) createIndexed(missing int) {
 		}
 	}
 	for index := 0; index < r.completions() && missing > 0; index++ {
-		if busy[index] || r.succeeded.has(index) || r.failed.has(index) {
+		if next := r.failed.nextAbsent(r.succeeded.nextAbsent(index)); next > index || busy[index] {
+			index = max(index, next-1)
 			continue
 		}
 		missing--

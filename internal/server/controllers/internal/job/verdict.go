@@ -33,10 +33,10 @@ func (r *run) judge() *batchv1.JobCondition {
 		return fail(batchv1.JobReasonBackoffLimitExceeded, "its pods have failed more often than backoffLimit allows")
 	case r.pastDeadline():
 		return fail(batchv1.JobReasonDeadlineExceeded, "it has run for activeDeadlineSeconds")
-	case len(r.failed) > int(ptr.Deref(spec.MaxFailedIndexes, math.MaxInt32)):
+	case r.failed.count() > int(ptr.Deref(spec.MaxFailedIndexes, math.MaxInt32)):
 		return fail(batchv1.JobReasonMaxFailedIndexesExceeded, "more indexes have failed than maxFailedIndexes allows")
-	case len(r.failed) > 0 && len(r.failed)+len(r.succeeded) >= r.completions():
-		return fail(batchv1.JobReasonFailedIndexes, "all indexes have ended, and %d of them have failed", len(r.failed))
+	case r.failed.count() > 0 && r.failed.count()+r.succeeded.count() >= r.completions():
+		return fail(batchv1.JobReasonFailedIndexes, "all indexes have ended, and %d of them have failed", r.failed.count())
 	case spec.SuccessPolicy != nil && slices.ContainsFunc(spec.SuccessPolicy.Rules, r.meets):
 		return r.setCondition(batchv1.JobSuccessCriteriaMet, corev1.ConditionTrue, batchv1.JobReasonSuccessPolicy, "a rule of successPolicy is met")
 	case len(r.active) == 0 && succeeded >= r.completions():
@@ -84,11 +84,10 @@ func (r *run) pastDeadline() bool {
 
 func (r *run) meets(rule batchv1.SuccessPolicyRule) bool {
 	if rule.SucceededIndexes == nil {
-		return rule.SucceededCount != nil && len(r.succeeded) >= int(*rule.SucceededCount)
+		return rule.SucceededCount != nil && r.succeeded.count() >= int(*rule.SucceededCount)
 	}
 	required := parseIndexes(*rule.SucceededIndexes, r.completions())
-	met := plan.Count(required, r.succeeded.has)
-	return len(required) > 0 && met >= ptr.Deref(rule.SucceededCount, int32(len(required)))
+	return len(required) > 0 && required.countIn(r.succeeded) >= int(ptr.Deref(rule.SucceededCount, int32(required.count())))
 }
 
 // actionFor returns what the first matching rule of podFailurePolicy says of a failed pod.
