@@ -73,6 +73,10 @@ func syncReplicaSet(p *pass, set *appsv1.ReplicaSet) {
 }
 
 func syncDeployment(p *pass, d *appsv1.Deployment) {
+	if d.Spec.Selector == nil { // only a fake can start with such a Deployment
+		p.wait.reason = "it has no selector"
+		return
+	}
 	p.handDown(templatePath, templatePath)
 	state := deployment.State{Deployment: d, Sets: replicaSets.claim(p, d, nil)}
 	if p.err != nil {

@@ -82,7 +82,7 @@ func trim(step *plan.Step, jobs []*batchv1.Job, outcome batchv1.JobConditionType
 	slices.SortStableFunc(history, func(a, b *batchv1.Job) int {
 		return ptr.Deref(a.Status.StartTime, a.CreationTimestamp).Compare(ptr.Deref(b.Status.StartTime, b.CreationTimestamp).Time)
 	})
-	for _, old := range history[:max(len(history)-int(ptr.Deref(limit, math.MaxInt32)), 0)] {
+	for _, old := range plan.AllButLast(history, int(ptr.Deref(limit, math.MaxInt32))) {
 		if old.DeletionTimestamp == nil {
 			step.Delete(old, metav1.DeletePropagationBackground, "it is beyond the history limit")
 		}

@@ -1,6 +1,8 @@
 package cronjob
 
 import (
+	"errors"
+	"strings"
 	"time"
 	_ "time/tzdata" // for a machine without a zone database
 
@@ -16,6 +18,9 @@ type schedule struct {
 }
 
 func scheduleOf(spec *batchv1.CronJobSpec) (s schedule, err error) {
+	if !strings.Contains(spec.Schedule, " ") && strings.Contains(spec.Schedule, "TZ=") { // the parser would panic
+		return s, errors.New("it has a time zone and no times")
+	}
 	if s.zone, err = time.LoadLocation(ptr.Deref(spec.TimeZone, "UTC")); err == nil {
 		s.times, err = cron.ParseStandard(spec.Schedule)
 	}

@@ -160,7 +160,7 @@ func (r *rollout) shrinkOld() bool {
 func (r *rollout) trimHistory() {
 	history := plan.Filter(r.old, func(set *appsv1.ReplicaSet) bool { return set.DeletionTimestamp == nil })
 	slices.SortStableFunc(history, func(a, b *appsv1.ReplicaSet) int { return cmp.Compare(revisionOf(a), revisionOf(b)) })
-	for _, set := range history[:max(len(history)-int(ptr.Deref(r.d.Spec.RevisionHistoryLimit, math.MaxInt32)), 0)] {
+	for _, set := range plan.AllButLast(history, int(ptr.Deref(r.d.Spec.RevisionHistoryLimit, math.MaxInt32))) {
 		if replicasOf(set) == 0 && set.Status.Replicas == 0 && set.Status.ObservedGeneration >= set.Generation {
 			r.step.Write(plan.Delete, set, "it is beyond revisionHistoryLimit")
 		}

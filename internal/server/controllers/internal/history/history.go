@@ -120,7 +120,7 @@ func (h History) Trim(pods []*corev1.Pod) (step plan.Step) {
 		used[pod.Labels[appsv1.StatefulSetRevisionLabel]] = true
 	}
 	unused := slices.DeleteFunc(h.oldestFirst(), func(r *appsv1.ControllerRevision) bool { return used[r.Name] || r.DeletionTimestamp != nil })
-	for _, old := range unused[:max(len(unused)-limit, 0)] {
+	for _, old := range plan.AllButLast(unused, limit) {
 		step.Write(plan.Delete, old, "it is beyond revisionHistoryLimit")
 	}
 	return step

@@ -79,7 +79,7 @@ func (r *run) surplus(wanted int) []*corev1.Pod {
 		surplus = plan.Filter(sorted, func(pod *corev1.Pod) bool { return !isBest(pod) })
 		sorted = plan.Filter(sorted, isBest)
 	}
-	return append(surplus, sorted[:max(len(sorted)-wanted, 0)]...)
+	return append(surplus, plan.AllButLast(sorted, wanted)...)
 }
 
 // backsOff reports whether it is too soon after the failures for another pod.

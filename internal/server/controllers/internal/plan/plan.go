@@ -94,6 +94,9 @@ func Filter[T any](list []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
+// AllButLast returns list without its last n elements. A negative n, which only a fake can hold, counts as 0.
+func AllButLast[T any](list []T, n int) []T { return list[:max(len(list)-max(n, 0), 0)] }
+
 // Count returns how many elements counts accepts.
 func Count[T any](list []T, counts func(T) bool) (n int32) {
 	for _, element := range list {

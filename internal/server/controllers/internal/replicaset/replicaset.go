@@ -24,7 +24,7 @@ func Scale(set *appsv1.ReplicaSet, pods, related []*corev1.Pod) (step plan.Step)
 	if set.DeletionTimestamp != nil {
 		return step
 	}
-	active, wanted := plan.Filter(pods, podstate.Active), int(ptr.Deref(set.Spec.Replicas, 1))
+	active, wanted := plan.Filter(pods, podstate.Active), max(int(ptr.Deref(set.Spec.Replicas, 1)), 0)
 	for range min(wanted-len(active), plan.MaxBurst) {
 		step.Write(plan.Create, plan.NewPod(&set.Spec.Template, set, appsv1.SchemeGroupVersion.WithKind("ReplicaSet")), "the set has %d of %d pods", len(active), wanted)
 	}
