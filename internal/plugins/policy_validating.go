@@ -12,6 +12,7 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	plugincel "k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -143,18 +144,24 @@ func (p *Pass) compileValidator(spec *admissionregistrationv1.ValidatingAdmissio
 		compile(annotations, scope), compile(messages, celenv.Scope{Params: scope.Params}), spec.FailurePolicy)
 }
 
-// objectPath matches a path in the object, and the method that may be called on it.
-var objectPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bobject((?:\.\??\w+)+)(\()?`) })
+var (
+	// objectPath matches a path in the object, and the method that may be called on it.
+	objectPath  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bobject((?:\.\??\w+)+)(\()?`) })
+	variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bvariables\.\w+`) })
+)
 
-// fieldIn returns the longest path that an expression reads, itself or through a variable:
-// the likeliest place to mend an object that fails it.
+// fieldIn returns the longest path that an expression reads, itself or through a variable.
+// That is the likeliest field to change in an object that fails it.
 func fieldIn(expression string, variables []admissionregistrationv1.Variable) (longest string) {
+	used := sets.New(variableUse().FindAllString(expression, -1)...)
+	expressions := []string{expression}
 	for _, v := range slices.Backward(variables) {
-		if strings.Contains(expression, "variables."+v.Name) {
-			expression += " " + v.Expression
+		if used.Has("variables." + v.Name) {
+			used.Insert(variableUse().FindAllString(v.Expression, -1)...)
+			expressions = append(expressions, v.Expression)
 		}
 	}
-	for _, match := range objectPath().FindAllStringSubmatch(expression, -1) {
+	for _, match := range objectPath().FindAllStringSubmatch(strings.Join(expressions, " "), -1) {
 		path := strings.ReplaceAll(match[1], "?", "")
 		if match[2] != "" {
 			path = path[:strings.LastIndexByte(path, '.')]
