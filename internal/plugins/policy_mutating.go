@@ -37,8 +37,9 @@ func applyMutatingPolicies(p *Pass) error {
 		return nil
 	}
 	var failures []mutationFailure
+	bindings := List[*mutatingBinding](p, "")
 	for _, policy := range List[*mutatingPolicy](p, "") {
-		for _, binding := range List[*mutatingBinding](p, "") {
+		for _, binding := range bindings {
 			if binding.Spec.PolicyName == policy.Name {
 				failures = append(failures, p.mutateBy(policy, binding)...)
 			}

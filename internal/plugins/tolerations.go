@@ -55,5 +55,5 @@ func covers(wide, narrow corev1.Toleration) bool {
 	value := exists || equal && narrow.Operator == corev1.TolerationOpEqual && wide.Value == narrow.Value
 	effect := wide.Effect == narrow.Effect || wide.Effect == ""
 	time := unlimited || narrow.TolerationSeconds != nil && *narrow.TolerationSeconds <= *wide.TolerationSeconds
-	return key && value && effect && time || quantity.DeepEqual(wide, narrow)
+	return key && effect && (value && time || quantity.DeepEqual(wide, narrow))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,7 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
 // sent returns a copy of the object that a create or an update sends.
@@ -148,13 +150,8 @@ func (c *call) checkUnknown(paths []string) error {
 	if len(paths) == 0 || c.Options.FieldValidation != metav1.FieldValidationStrict {
 		return nil
 	}
-	message := "strict decoding error:" // the words of apimachinery's decoder
-	for i, path := range paths {
-		if i > 0 {
-			message += ","
-		}
-		message += " " + headerText(report.Warning{Rule: report.UnknownField, Field: path})
-	}
+	texts := lists.Map(paths, func(path string) string { return headerText(report.Warning{Rule: report.UnknownField, Field: path}) })
+	message := "strict decoding error: " + strings.Join(texts, ", ") // the words of apimachinery's decoder
 	if c.Verb != Patch || c.isApply() {
 		return request.BadRequest("%s", message)
 	}

@@ -57,7 +57,7 @@ func (c *call) save(obj kinds.Object) error {
 	switch {
 	case err != nil:
 		return err
-	case c.stored != nil && storedAlike(c.stored, next):
+	case c.stored != nil && c.storedAlike(c.stored, next):
 		next = c.stored // controllers count on such a write to raise no event
 	case c.IsDryRun():
 	case next.size > maxStoredBytes:

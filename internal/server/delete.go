@@ -73,10 +73,10 @@ func (c *call) checkPreconditions(wanted *metav1.Preconditions, obj metav1.Objec
 }
 
 func (c *call) admitDeletion(old kinds.Object) (err error) {
-	r := request.Request{Op: request.Delete, Old: old.DeepCopy(), Options: c.settings, Env: c.environment()}
-	r.Options.Namespace = c.Namespace
 	var answer request.Answer
-	if c.Subresource == "" && len(r.Env.Plugins) > 0 { // an eviction has been admitted as such
+	if env := c.environment(); c.Subresource == "" && len(env.Plugins) > 0 { // an eviction has been admitted already
+		r := request.Request{Op: request.Delete, Old: old.DeepCopy(), Options: c.settings, Env: env}
+		r.Options.Namespace = c.Namespace
 		answer, err = r.Admit()
 	}
 	if warning := c.storage.orphanWarning; warning != "" && c.policy() == "" && c.server.graceful.Load() {

@@ -13,6 +13,7 @@ import (
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/request/patching"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/meta"
 	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
@@ -191,9 +192,10 @@ func sizeOf(value any) int {
 }
 
 // storedAlike reports whether writing b over a would leave the stored bytes as they are.
-func storedAlike(a, b *Object) bool {
-	if !quantity.DeepEqual(a.Typed.GetManagedFields(), b.Typed.GetManagedFields()) {
-		return false // as after many changes, and quickly seen
+func (c *call) storedAlike(a, b *Object) bool {
+	// Most changes show without encoding. A spec or an untyped object can hold the same JSON in two forms.
+	if !quantity.DeepEqual(meta.Of(a.Typed), meta.Of(b.Typed)) || c.Subresource == kinds.Status && b.Kind.Schema == nil && !quantity.DeepEqual(a.Typed, b.Typed) {
+		return false
 	}
 	first, err := a.JSON()
 	second, _ := b.EncodeJSON()

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/kinds"
 )
@@ -90,10 +91,11 @@ func (c *cache) reindex(e *entry, terms []term) {
 	if slices.Equal(terms, e.terms) {
 		return
 	}
+	next := sets.New(terms...)
 	for _, t := range slices.Concat(e.terms, terms) {
 		list := c.index[t]
 		i, listed := slices.BinarySearchFunc(list, e, byAge)
-		switch wanted := slices.Contains(terms, t); {
+		switch wanted := next.Has(t); {
 		case wanted == listed:
 		case wanted:
 			c.index[t] = slices.Insert(list, i, e)

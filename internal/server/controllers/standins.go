@@ -34,13 +34,15 @@ func schedule(p *pass, pod *corev1.Pod) {
 	}
 	c := scheduler.Cluster{
 		Nodes: nodes.all(p.cache),
+		Node:  func(name string) *corev1.Node { return nodes.get(p.cache, "", name) },
 		Load:  func(node string) int { return len(p.cache.index[onNode(node, "")]) },
 		Selected: func(namespace string, selector *metav1.LabelSelector) []*corev1.Pod {
 			return pods.selected(p.cache, namespace, selector)
 		},
 	}
-	if c.Siblings = c.Load; metav1.GetControllerOfNoCopy(pod) != nil {
-		c.Siblings = func(node string) int { return len(p.cache.index[onNode(node, metav1.GetControllerOfNoCopy(pod).UID)]) }
+	c.Siblings = c.Load
+	if controller := metav1.GetControllerOfNoCopy(pod); controller != nil {
+		c.Siblings = func(node string) int { return len(p.cache.index[onNode(node, controller.UID)]) }
 	}
 	if claim := p.missing(pod, true); claim != nil {
 		c.MissingClaim = claim.Name

@@ -24,8 +24,11 @@ func (m *Manager) Stuck() []Stuck {
 		}
 	}
 	for _, r := range table() {
+		if !r.essential || m.runs(r.name) {
+			continue
+		}
 		for _, e := range m.cache.index[ofKind(r.kind)] {
-			if pod, isPod := e.Typed.(*corev1.Pod); r.essential && !m.runs(r.name) && e.Typed.GetDeletionTimestamp() == nil && (!isPod || pod.Status.Phase == corev1.PodPending) {
+			if pod, isPod := e.Typed.(*corev1.Pod); e.Typed.GetDeletionTimestamp() == nil && (!isPod || pod.Status.Phase == corev1.PodPending) {
 				waits[refOf(e.Object)] = wait{reason: "the controller " + r.name + " is not switched on"}
 			}
 		}

@@ -111,10 +111,13 @@ func setsInName(c *controller, changed kinds.Object) (found []ref) {
 }
 
 func setsForNode(c *controller, node kinds.Object) []ref {
+	if !c.on.On(feature.NodeWakesOnlyForPods) {
+		return everyOne(c, node)
+	}
 	return plan.Filter(everyOne(c, node), func(r ref) bool {
 		set := daemonSets.get(c.cache, r.namespace, r.name)
 		state := daemonset.State{Set: set, Pods: pods.controlledBy(c.cache, set), Nodes: []*corev1.Node{node.Typed.(*corev1.Node)}}
-		return !c.on.On(feature.NodeWakesOnlyForPods) || daemonset.NeedsChange(state)
+		return daemonset.NeedsChange(state)
 	})
 }
 

@@ -3,6 +3,7 @@ package deployment
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -45,7 +46,9 @@ type rollout struct {
 
 // Plan returns the controller's next step.
 func Plan(on *feature.Set, state State, now time.Time) plan.Step {
-	r := &rollout{State: state, on: on, now: now, d: state.Deployment.DeepCopy()}
+	d := *state.Deployment // only its annotations and its status are changed
+	d.Annotations, d.Status = maps.Clone(d.Annotations), *d.Status.DeepCopy()
+	r := &rollout{State: state, on: on, now: now, d: &d}
 	for _, stored := range state.Sets {
 		set := *stored // only its annotations and the top of its spec are replaced
 		if r.all = append(r.all, &set); stored == state.Current {

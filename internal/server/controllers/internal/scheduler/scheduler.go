@@ -3,6 +3,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/server/controllers/internal/plan"
 	"github.com/kuberules/kuberules/internal/value/podstate"
@@ -19,6 +21,8 @@ import (
 // Cluster is what the scheduler looks at.
 type Cluster struct {
 	Nodes []*corev1.Node
+	// Node returns the one with a name, or nil.
+	Node func(name string) *corev1.Node
 	// Load returns the number of pods on a node, and Siblings the number that have the pod's controller.
 	Load, Siblings func(node string) int
 	// Selected returns the pods of a namespace that a selector matches.
@@ -58,8 +62,9 @@ func (c Cluster) choose(pod *corev1.Pod) (node, obstacle string) {
 		return "", "the claim " + c.MissingClaim + " is missing or not bound"
 	}
 	var fitting, objections []string
+	avoided := c.avoidedDomains(pod)
 	for _, node := range c.Nodes {
-		if objection := c.objection(pod, node); objection != "" {
+		if objection := objectionTo(node, pod, avoided); objection != "" {
 			objections = append(objections, node.Name+" "+objection)
 		} else {
 			fitting = append(fitting, node.Name)
@@ -69,11 +74,12 @@ func (c Cluster) choose(pod *corev1.Pod) (node, obstacle string) {
 		return "", fmt.Sprintf("none of %d nodes fits: %s", len(c.Nodes), strings.Join(objections[:min(len(objections), 5)], "; "))
 	}
 	return slices.MinFunc(fitting, func(a, b string) int {
-		return slices.Compare([]int{c.Siblings(a), c.Load(a)}, []int{c.Siblings(b), c.Load(b)})
+		return cmp.Or(cmp.Compare(c.Siblings(a), c.Siblings(b)), cmp.Compare(c.Load(a), c.Load(b)))
 	}), ""
 }
 
-func (c Cluster) objection(pod *corev1.Pod, node *corev1.Node) string {
+// objectionTo says why a node cannot take a pod, or returns "".
+func objectionTo(node *corev1.Node, pod *corev1.Pod, avoided sets.Set[domain]) string {
 	cordon := []corev1.Taint{{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}}
 	switch {
 	case node.Spec.Unschedulable && Repelled(pod, cordon, corev1.TaintEffectNoSchedule):
@@ -82,29 +88,36 @@ func (c Cluster) objection(pod *corev1.Pod, node *corev1.Node) string {
 		return "has a taint that the pod does not tolerate"
 	case !Selects(pod, node):
 		return "does not match the pod's nodeSelector or node affinity"
-	case pod.Spec.Affinity != nil && pod.Spec.Affinity.PodAntiAffinity != nil &&
-		slices.ContainsFunc(pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution, func(term corev1.PodAffinityTerm) bool { return c.occupied(node, pod.Namespace, term) }):
-		return "is ruled out by the pod's anti-affinity"
+	}
+	for key, value := range node.Labels {
+		if avoided.Has(domain{key, value}) {
+			return "is ruled out by the pod's anti-affinity"
+		}
 	}
 	return ""
 }
 
-// occupied reports whether the node's part of the topology has a pod that term selects.
-func (c Cluster) occupied(node *corev1.Node, namespace string, term corev1.PodAffinityTerm) bool {
-	domain, labelled := node.Labels[term.TopologyKey]
-	namespaces := term.Namespaces
-	if len(namespaces) == 0 {
-		namespaces = []string{namespace}
+// domain is a topology domain: the nodes that have one label.
+type domain struct{ key, value string }
+
+// avoidedDomains returns those with a pod that the required anti-affinity of pod selects.
+func (c Cluster) avoidedDomains(pod *corev1.Pod) sets.Set[domain] {
+	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
+		return nil
 	}
-	for _, namespace := range namespaces {
-		for _, other := range c.Selected(namespace, term.LabelSelector) {
-			inDomain := func(n *corev1.Node) bool {
-				return n.Name == other.Spec.NodeName && n.Labels[term.TopologyKey] == domain
-			}
-			if labelled && !podstate.Finished(other) && slices.ContainsFunc(c.Nodes, inDomain) {
-				return true
+	avoided := sets.New[domain]()
+	for _, term := range pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
+		namespaces := term.Namespaces
+		if len(namespaces) == 0 {
+			namespaces = []string{pod.Namespace}
+		}
+		for _, namespace := range namespaces {
+			for _, other := range c.Selected(namespace, term.LabelSelector) {
+				if node := c.Node(other.Spec.NodeName); node != nil && !podstate.Finished(other) && metav1.HasLabel(node.ObjectMeta, term.TopologyKey) {
+					avoided.Insert(domain{term.TopologyKey, node.Labels[term.TopologyKey]})
+				}
 			}
 		}
 	}
-	return false
+	return avoided
 }
