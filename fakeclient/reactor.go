@@ -73,7 +73,7 @@ func (r *reactor) react(action clienttesting.Action) (handled bool, _ runtime.Ob
 		return true, nil, err
 	}
 	if action.GetVerb() == "delete-collection" {
-		return true, nil, r.DeleteAll(resource, response.Items, req)
+		return true, nil, r.DeleteAll(resource, response.Items, req.DeleteOptions)
 	}
 	body, err := r.body(resource, req, response)
 	return true, body, err

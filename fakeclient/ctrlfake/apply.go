@@ -17,8 +17,8 @@ import (
 	"github.com/kuberules/kuberules/internal/server"
 )
 
-// application is a call of Apply, on a client or on one of its subresources.
-type application struct {
+// applyCall is a call of Apply, on a client or on one of its subresources.
+type applyCall struct {
 	client.ApplyOptions
 	subresource string
 	// config names the object and gets the response. body is sent in its place, unless it is nil.
@@ -26,12 +26,12 @@ type application struct {
 }
 
 func (i *interceptors) apply(_ context.Context, fake client.WithWatch, config runtime.ApplyConfiguration, opts ...client.ApplyOption) error {
-	a := application{config: config}
+	a := applyCall{config: config}
 	a.ApplyOptions.ApplyOptions(opts)
 	return i.run(fake, a)
 }
 
-func (i *interceptors) run(fake client.Client, a application) error {
+func (i *interceptors) run(fake client.Client, a applyCall) error {
 	if request.IsNil(a.config) {
 		return bridge.Nil("configuration")
 	}
@@ -62,7 +62,7 @@ func (i *interceptors) interceptSubresourceApply(funcs *interceptor.Funcs) {
 		return
 	}
 	field.Set(reflect.MakeFunc(field.Type(), func(args []reflect.Value) []reflect.Value {
-		c, a := args[1].Interface().(client.Client), applicationOf(args[4])
+		c, a := args[1].Interface().(client.Client), applyCallOf(args[4])
 		a.subresource = args[2].String()
 		a.config, _ = args[3].Interface().(runtime.ApplyConfiguration)
 		err := i.run(c, a)
@@ -70,14 +70,14 @@ func (i *interceptors) interceptSubresourceApply(funcs *interceptor.Funcs) {
 	}))
 }
 
-// applicationOf adds up a []client.SubResourceApplyOption.
-func applicationOf(opts reflect.Value) application {
+// applyCallOf adds up a []client.SubResourceApplyOption.
+func applyCallOf(opts reflect.Value) applyCall {
 	method, _ := opts.Type().Elem().MethodByName("ApplyToSubResourceApply")
 	sum := reflect.New(method.Type.In(0).Elem())
 	for _, opt := range opts.Seq2() {
 		opt.MethodByName(method.Name).Call([]reflect.Value{sum})
 	}
-	a := application{ApplyOptions: sum.Elem().FieldByName("ApplyOptions").Interface().(client.ApplyOptions)}
+	a := applyCall{ApplyOptions: sum.Elem().FieldByName("ApplyOptions").Interface().(client.ApplyOptions)}
 	a.body, _ = sum.Elem().FieldByName("SubResourceBody").Interface().(runtime.ApplyConfiguration)
 	return a
 }

@@ -59,7 +59,7 @@ func (i *interceptors) deleteAllOf(_ context.Context, fake client.WithWatch, obj
 	if err != nil {
 		return err
 	}
-	return i.link.DeleteAll(c.resource, response.Items, server.Request{DeleteOptions: *options.AsDeleteOptions()})
+	return i.link.DeleteAll(c.resource, response.Items, *options.AsDeleteOptions())
 }
 
 func (i *interceptors) createSubresource(ctx context.Context, fake client.Client, name string, obj, body client.Object, opts ...client.SubResourceCreateOption) error {

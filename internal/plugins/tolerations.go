@@ -9,15 +9,6 @@ import (
 	"github.com/kuberules/kuberules/internal/value/quantity"
 )
 
-// taintNewNode keeps pods off a node until a controller has seen it ready.
-func taintNewNode(_ *Pass, node *corev1.Node) error {
-	notReady := corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule}
-	if !slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&notReady) }) {
-		node.Spec.Taints = append(node.Spec.Taints, notReady)
-	}
-	return nil
-}
-
 // addDefaultTolerations lets a pod stay on a failed node for five minutes, unless it says otherwise.
 func addDefaultTolerations(_ *Pass, pod, _ *corev1.Pod) error {
 	for _, key := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {

@@ -71,10 +71,10 @@ func (c *call) decodeBody() (kinds.Object, error) {
 		fault := field.Invalid(field.NewPath("kind"), stated.Kind, fmt.Sprintf("use %q", wanted.Kind))
 		return obj, apierrors.NewInvalid(stated.GroupVersionKind().GroupKind(), stated.Name, field.ErrorList{fault})
 	}
-	return obj, c.wrongBody(stated.GroupVersionKind(), c.version)
+	return obj, wrongKind(stated.GroupVersionKind(), c.version)
 }
 
-func (c *call) wrongBody(stated, wanted schema.GroupVersionKind) error {
+func wrongKind(stated, wanted schema.GroupVersionKind) error {
 	return request.BadRequest("the body is %.80q of %.80q: send %q of %q", stated.Kind, stated.GroupVersion(), wanted.Kind, wanted.GroupVersion())
 }
 
@@ -89,7 +89,7 @@ func (c *call) decodeUnstored(into runtime.Object, kind schema.GroupVersionKind)
 		return request.BadRequest("the body is no %s: %.300s", kind.Kind, err)
 	}
 	if stated := into.GetObjectKind().GroupVersionKind(); stated.Kind != "" && stated.Kind != kind.Kind {
-		return c.wrongBody(stated, kind)
+		return wrongKind(stated, kind)
 	}
 	into.GetObjectKind().SetGroupVersionKind(kind)
 	return c.noteUnknown(decode.Paths(unknown))

@@ -11,8 +11,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,8 +35,6 @@ type Options struct {
 	Authorize func(ctx context.Context, objects request.Reader, r Request) error
 	// Rules lists what Authorize lets a user do in a namespace. It is set if that is.
 	Rules func(objects request.Reader, user *authenticationv1.UserInfo, namespace string) []rbacv1.PolicyRule
-	// Now is the clock. Nil stands for time.Now.
-	Now func() time.Time
 	// History is the number of changes that are kept for each kind. The default is 10,000.
 	History int
 
@@ -79,22 +75,6 @@ type Server struct {
 	catalog  atomic.Pointer[catalog]
 }
 
-// catalog is the kinds that a server has at one time. It never changes.
-type catalog struct {
-	kinds   *kinds.Registry
-	defined map[schema.GroupKind]*Definition
-}
-
-// Definition is a kind that is added while the server runs.
-type Definition struct {
-	// Versions start with the one in which objects are stored. Served are some of them.
-	Versions, Served []*kinds.Kind
-	// Deprecations has the warning for each request in a version, such as "v1beta1".
-	Deprecations map[string]string
-	// Terminating refuses new objects.
-	Terminating bool
-}
-
 const defaultHistory = 10_000
 
 // New returns a server without objects.
@@ -102,7 +82,7 @@ func New(opts Options) *Server {
 	opts.Settings.AllKinds = true
 	s := &Server{options: opts, tables: sharedTables(), store: newStore(cmp.Or(opts.History, defaultHistory))}
 	s.SetGraceful(!opts.Bare)
-	s.SetClock(opts.Now)
+	s.SetClock(time.Now)
 	s.catalog.Store(&catalog{kinds: cmp.Or(opts.Settings.Kinds, kinds.BuiltIn()), defined: map[schema.GroupKind]*Definition{}})
 	return s
 }
@@ -127,13 +107,8 @@ func (s *Server) Settings() options.Set {
 // Now returns the time of the cluster.
 func (s *Server) Now() time.Time { return (*s.clock.Load())() }
 
-// SetClock replaces [Options.Now].
-func (s *Server) SetClock(now func() time.Time) {
-	if now == nil {
-		now = time.Now
-	}
-	s.clock.Store(&now)
-}
+// SetClock replaces time.Now as the clock of the cluster.
+func (s *Server) SetClock(now func() time.Time) { s.clock.Store(&now) }
 
 // Timestamp is [Server.Now] in whole seconds, as an object holds it.
 func (s *Server) Timestamp() metav1.Time { return metav1.Unix(s.Now().Unix(), 0) }
@@ -150,57 +125,3 @@ func (s *Server) Follow(note func(Change)) (stop func()) { return s.store.follow
 
 // Observe calls note for each write that [Server.Do] has answered, on the writer's goroutine.
 func (s *Server) Observe(note func(Attempt)) (stop func()) { return s.observers.add(note) }
-
-// Define adds or replaces a kind, or takes it away if d is nil. If its versions change, its watches end.
-func (s *Server) Define(kind schema.GroupKind, d *Definition) {
-	s.defining.Lock()
-	defer s.defining.Unlock()
-	now := s.catalog.Load()
-	next := &catalog{kinds: now.kinds, defined: maps.Clone(now.defined)}
-	was := now.defined[kind]
-	if next.defined[kind] = d; d == nil {
-		delete(next.defined, kind)
-	}
-	if was != nil && d != nil && slices.Equal(was.Served, d.Served) {
-		s.catalog.Store(next)
-		return
-	}
-	if next.kinds = next.kinds.Without(kind); d != nil {
-		next.kinds = next.kinds.With(d.Served...)
-	}
-	s.store.restart(kind, was == nil, func() { s.catalog.Store(next) })
-}
-
-// versions returns the entries of a kind, with the one in which it is stored first.
-func (c *catalog) versions(kind schema.GroupKind) []*kinds.Kind {
-	if d := c.defined[kind]; d != nil {
-		return d.Versions
-	}
-	return c.kinds.Versions(kind)
-}
-
-// listeners is a list of functions that may change while they are called.
-type listeners[T any] struct {
-	mu  sync.Mutex
-	all []*func(T)
-}
-
-func (l *listeners[T]) add(listener func(T)) (remove func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.all = append(slices.Clip(l.all), &listener)
-	return func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.all = slices.DeleteFunc(slices.Clone(l.all), func(other *func(T)) bool { return other == &listener })
-	}
-}
-
-func (l *listeners[T]) tell(value T) {
-	l.mu.Lock()
-	all := l.all
-	l.mu.Unlock()
-	for _, listener := range all {
-		(*listener)(value)
-	}
-}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/uuid"
 
-	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/request"
 )
 
@@ -80,14 +79,6 @@ func (c *call) seed() error {
 	return err
 }
 
-// AddKind adds an entry, or replaces that of the same version. Unlike [Server.Define], it ends no watch.
-func (s *Server) AddKind(kind *kinds.Kind) {
-	s.defining.Lock()
-	defer s.defining.Unlock()
-	now := s.catalog.Load()
-	s.catalog.Store(&catalog{kinds: now.kinds.With(kind), defined: now.defined})
-}
-
 // View returns a stored object in the version of a resource, or nil if it is of another kind.
 func (s *Server) View(resource schema.GroupVersionResource, stored *Object) (*Object, error) {
 	c, err := s.uncheckedCall(resource)
@@ -95,38 +86,4 @@ func (s *Server) View(resource schema.GroupVersionResource, stored *Object) (*Ob
 		return nil, err
 	}
 	return c.view(stored)
-}
-
-// Filter is the namespace and the selectors of a watch, for a caller that has the changes already.
-type Filter struct{ selector *selector }
-
-// Filter reads those of a request.
-func (s *Server) Filter(r Request) (Filter, error) {
-	c, err := s.uncheckedCall(r.Resource)
-	if err != nil {
-		return Filter{}, err
-	}
-	c.Request = r
-	selector, err := c.selector()
-	return Filter{selector}, err
-}
-
-// EventFor returns the event that a change of any kind amounts to, or the zero value.
-func (f Filter) EventFor(change Change) (Event, error) {
-	if change.New.Kind.GroupKind() != f.selector.call.storedAs() {
-		return Event{}, nil
-	}
-	return f.selector.eventFor(change)
-}
-
-// Selects reports whether the filter lets an object of its kind through, stored or not.
-func (f Filter) Selects(obj runtime.Object) bool {
-	c := *f.selector.call
-	c.Object = obj
-	sent, err := c.sent()
-	if err != nil {
-		return false
-	}
-	picked, _ := f.selector.pick(&Object{Object: sent}) // it is in the request's version
-	return picked != nil
 }

@@ -71,7 +71,7 @@ func (c *call) updateMissing(obj kinds.Object) error {
 
 func (c *call) checkPatchType() error {
 	known := []types.PatchType{types.JSONPatchType, types.MergePatchType, types.ApplyPatchType}
-	if c.kind == nil || !c.kind.Is(kinds.Custom) {
+	if !c.kind.Is(kinds.Custom) {
 		known = append(known, types.StrategicMergePatchType)
 	}
 	if slices.Contains(known, c.PatchType) {
@@ -159,7 +159,7 @@ func (c *call) checkDecoded(r *request.Request) error {
 		return nil
 	}
 	if stated := r.Object.Typed.GetObjectKind().GroupVersionKind(); stated != c.version {
-		return c.wrongBody(stated, c.version)
+		return wrongKind(stated, c.version)
 	}
 	if err := c.checkName(r.Object.Typed); err != nil {
 		return err

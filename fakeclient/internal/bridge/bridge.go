@@ -10,6 +10,7 @@ import (
 
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kuberules/kuberules/admission"
@@ -149,9 +150,9 @@ func (l *Link) address(r Resource, req *server.Request) error {
 }
 
 // DeleteAll deletes what a list would return. Unlike a server, a fake does so in all namespaces at once.
-func (l *Link) DeleteAll(r Resource, objects []*server.Object, req server.Request) error {
+func (l *Link) DeleteAll(r Resource, objects []*server.Object, opts metav1.DeleteOptions) error {
 	for _, obj := range objects {
-		one := server.Request{Verb: server.Delete, Namespace: obj.Typed.GetNamespace(), Name: obj.Typed.GetName(), DeleteOptions: req.DeleteOptions}
+		one := server.Request{Verb: server.Delete, Namespace: obj.Typed.GetNamespace(), Name: obj.Typed.GetName(), DeleteOptions: opts}
 		if _, err := l.Do(r, one); err != nil && !apierrors.IsNotFound(err) {
 			return err
 		}

@@ -33,7 +33,7 @@ func (l *Link) takeOverAll(r Resource) error {
 	held := make(map[objectKey]bool, len(objects))
 	for _, obj := range objects {
 		key := objectKey{obj.GetNamespace(), obj.GetName()}
-		if held[key] = true; !sameContent(l.copies[r][key], obj) {
+		if held[key] = true; !reflect.DeepEqual(l.copies[r][key], obj) {
 			if err := l.takeOver(r, key); err != nil {
 				return err
 			}
@@ -49,15 +49,13 @@ func (l *Link) takeOverAll(r Resource) error {
 	return nil
 }
 
-func sameContent(a, b Object) bool { return reflect.DeepEqual(a, b) }
-
 // takeOver stores what the fake holds under a key, if that has changed behind the link's back.
 func (l *Link) takeOver(r Resource, key objectKey) error {
 	if key.name == "" {
 		return nil
 	}
 	obj, err := l.backing.Get(r, key.namespace, key.name)
-	if err != nil || sameContent(l.copies[r][key], obj) {
+	if err != nil || reflect.DeepEqual(l.copies[r][key], obj) {
 		return err
 	}
 	if err := l.copyChanges(); err != nil {
