@@ -155,7 +155,7 @@ func (r *reactor) resourceOf(action clienttesting.Action, req server.Request) (_
 
 // kindOf takes the name of a Go type for its kind, as a scheme does.
 func kindOf(obj runtime.Object) string {
-	if _, loose := obj.(runtime.Unstructured); loose {
+	if _, isUnstructured := obj.(runtime.Unstructured); isUnstructured {
 		return obj.GetObjectKind().GroupVersionKind().Kind
 	}
 	return reflect.TypeOf(obj).Elem().Name()

@@ -20,14 +20,14 @@ type tracker struct {
 	bridge.Tracker
 	cluster *bridge.Cluster
 	dynamic bool
-	// showsOwners is set for NewClientset. The other fakes show managedFields only for an object that is applied.
-	showsOwners bool
+	// returnsManagedFields is set for NewClientset. The other fakes show managedFields only for an object that is applied.
+	returnsManagedFields bool
 }
 
 func newTracker(cluster *bridge.Cluster, client clienttesting.FakeClient) *tracker {
 	t := &tracker{Tracker: bridge.Tracker{Objects: client.Tracker()}, cluster: cluster}
 	_, t.dynamic = client.(dynamic.Interface)
-	t.showsOwners = reflect.TypeOf(t.Objects) == reflect.TypeOf(clienttesting.NewFieldManagedObjectTracker(nil, nil, nil))
+	t.returnsManagedFields = reflect.TypeOf(t.Objects) == reflect.TypeOf(clienttesting.NewFieldManagedObjectTracker(nil, nil, nil))
 	return t
 }
 
@@ -60,7 +60,7 @@ func (t *tracker) Native(r bridge.Resource, stored *server.Object) (bridge.Objec
 	if err == nil {
 		err = t.cluster.Into(stored, obj)
 	}
-	if err != nil || t.showsOwners {
+	if err != nil || t.returnsManagedFields {
 		return obj, err
 	}
 	if !slices.ContainsFunc(stored.Typed.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return e.Operation == metav1.ManagedFieldsOperationApply }) {

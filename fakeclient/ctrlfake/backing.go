@@ -21,8 +21,8 @@ type backing struct {
 	fake    client.Client
 	tracker *tracker
 
-	// showsOwners is set for WithReturnManagedFields, once probed is.
-	probed, showsOwners bool
+	// returnsManagedFields is set for WithReturnManagedFields, once probed is.
+	probed, returnsManagedFields bool
 }
 
 // store is the part of a backing that depends on whether the fake's tracker can be reached.
@@ -55,7 +55,7 @@ func (b *backing) Describe(r bridge.Resource) (bridge.Traits, error) {
 
 func (b *backing) probeOnce(r bridge.Resource) (err error) {
 	if !b.probed {
-		_, b.showsOwners, err = b.probe(r)
+		_, b.returnsManagedFields, err = b.probe(r)
 		b.probed = err == nil
 	}
 	return err
@@ -65,7 +65,7 @@ func (b *backing) probeOnce(r bridge.Resource) (err error) {
 const probeName = "kuberules-probe"
 
 // probe finds out how the builder was set up, which shows only in how the fake treats an object.
-func (b *backing) probe(r bridge.Resource) (hasStatus, showsOwners bool, err error) {
+func (b *backing) probe(r bridge.Resource) (hasStatus, returnsManagedFields bool, err error) {
 	ctx, obj := context.Background(), bridge.Empty(b.fake.Scheme(), r.GroupVersionKind())
 	obj.SetNamespace(probeName)
 	obj.SetName(probeName)
@@ -75,11 +75,11 @@ func (b *backing) probe(r bridge.Resource) (hasStatus, showsOwners bool, err err
 		return false, false, err
 	}
 	if err = b.fake.Get(ctx, client.ObjectKeyFromObject(obj), obj); err == nil {
-		showsOwners = len(obj.GetManagedFields()) > 0
+		returnsManagedFields = len(obj.GetManagedFields()) > 0
 		hasStatus = !apierrors.IsNotFound(b.fake.Status().Update(ctx, bridge.Copy(obj)))
 		err = b.fake.Delete(ctx, obj)
 	}
-	return hasStatus, showsOwners, err
+	return hasStatus, returnsManagedFields, err
 }
 
 func (b *backing) listInFake(r bridge.Resource, opts ...client.ListOption) ([]bridge.Object, error) {

@@ -99,7 +99,7 @@ func (b *backing) into(obj *server.Object, target any) error {
 	if err := b.cluster.Into(obj, target); err != nil {
 		return err
 	}
-	if filled, ok := target.(metav1.Object); ok && !b.showsOwners {
+	if filled, ok := target.(metav1.Object); ok && !b.returnsManagedFields {
 		filled.SetManagedFields(nil)
 	}
 	switch filled := target.(type) {

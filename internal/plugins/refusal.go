@@ -47,8 +47,8 @@ func (p *Pass) forbid(faults ...Fault) error {
 	return p.refuse(p.forbidden(strings.Join(lists.Map(faults, Fault.String), "; ")), faults...)
 }
 
-// failFor is [Pass.forbid] where the server answers with 500 and no reason.
-func (p *Pass) failFor(faults []Fault) error {
+// failInternally is [Pass.forbid] where the server answers with 500 and no reason.
+func (p *Pass) failInternally(faults []Fault) error {
 	if len(faults) == 0 {
 		return nil
 	}

@@ -106,7 +106,7 @@ func checkServiceAccount(p *Pass) error {
 	}
 	secrets := lists.Map(account.Secrets, func(secret corev1.ObjectReference) string { return secret.Name })
 	if !p.isCreate() {
-		return p.failFor(unlistedSecrets(pod, "secrets", secrets, podstate.EphemeralEnv))
+		return p.failInternally(unlistedSecrets(pod, "secrets", secrets, podstate.EphemeralEnv))
 	}
 	pullSecrets := lists.Map(account.ImagePullSecrets, func(secret corev1.LocalObjectReference) string { return secret.Name })
 	return p.forbid(slices.Concat(

@@ -95,7 +95,7 @@ func (c *call) decodeUnstored(into runtime.Object, kind schema.GroupVersionKind)
 	return c.noteUnknown(decode.Paths(unknown))
 }
 
-// noteUnknown answers for unknown fields as soon as a body is decoded, so that a refusal has their warnings too.
+// noteUnknown warns of unknown fields, or refuses them, as soon as a body is decoded, so that a later refusal has the warnings too.
 func (c *call) noteUnknown(paths []string) error {
 	var warnings []report.Warning
 	for _, path := range paths {

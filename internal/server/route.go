@@ -55,8 +55,8 @@ func (s *Server) Do(ctx context.Context, r Request) (Response, error) {
 	return c.answer(err)
 }
 
-// DoInternal is [Server.Do] for the server's own upkeep. No plugin and no observer hears of
-// the request, and neither does [Options.AfterChange].
+// DoInternal is [Server.Do] for the server's own writes. It calls no plugin, no observer,
+// and not [Options.AfterChange].
 func (s *Server) DoInternal(r Request) (Response, error) {
 	c := s.newCall(context.Background(), r)
 	c.internal, c.User = true, nil

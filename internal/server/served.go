@@ -41,7 +41,7 @@ func (c *call) serves(kind *kinds.Kind, subresource string) bool {
 	return c.server.options.Bare || kind.Is(kinds.Custom) || c.server.rowOf(c.Resource, subresource) != nil
 }
 
-// takesVerb goes by the release's discovery, where that knows the resource.
+// takesVerb reports whether the release's discovery lists the call's verb, or does not have its resource.
 func (c *call) takesVerb() bool {
 	row := c.server.rowOf(c.Resource, c.Subresource)
 	return row == nil || slices.Contains(row.Verbs, string(c.Verb))

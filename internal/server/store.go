@@ -78,7 +78,7 @@ func (s *store) closed() bool {
 	}
 }
 
-// collection needs the lock.
+// collection returns that of a kind, and adds it if it is missing. The caller holds the lock.
 func (s *store) collection(kind schema.GroupKind) *collection {
 	c := s.collections[kind]
 	if c == nil {

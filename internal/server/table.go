@@ -33,8 +33,8 @@ type storage struct {
 	noDependents bool
 	// orphanWarning is given for a deletion that names no propagation policy.
 	orphanWarning string
-	// date fills in the times that the rules of the kind leave to a clock.
-	date func(obj rules.Object, now metav1.Time)
+	// setTimestamps fills in the times that the rules of the kind leave to a clock.
+	setTimestamps func(obj rules.Object, now metav1.Time)
 	// gracePeriod returns the object's own, and whether anything needs time to stop.
 	gracePeriod func(rules.Object) (seconds int64, needed bool)
 }
@@ -70,7 +70,7 @@ func storageTable() map[schema.GroupKind]storage {
 		{Kind: "Endpoints"}:                     {deprecation: "v1 Endpoints is deprecated: use EndpointSlice of discovery.k8s.io/v1", deprecatedIn: feature.EndpointsDeprecated},
 		{Kind: "Event"}:                         {noDependents: true, fields: eventFields("involvedObject", "reportingComponent").with("source", "", "source.component", "reportingComponent")},
 		{Kind: "Node"}:                          {fields: fieldsAt().with("spec.unschedulable", "false"), subresources: proxy},
-		{Kind: "PersistentVolume"}:              {returnsDeleted: true, date: datePhase},
+		{Kind: "PersistentVolume"}:              {returnsDeleted: true, setTimestamps: setPhaseTime},
 		{Kind: "PersistentVolumeClaim"}:         {returnsDeleted: true},
 		{Kind: "PodTemplate"}:                   {returnsDeleted: true},
 		{Kind: "ReplicationController"}:         {fields: fieldsAt().with("status.replicas", "0")},
@@ -99,7 +99,7 @@ func storageTable() map[schema.GroupKind]storage {
 	}
 }
 
-func datePhase(obj rules.Object, now metav1.Time) {
+func setPhaseTime(obj rules.Object, now metav1.Time) {
 	if volume, ok := obj.(*corev1.PersistentVolume); ok {
 		rules.FillPointer(&volume.Status.LastPhaseTransitionTime, now)
 	}

@@ -1,6 +1,6 @@
 package server
 
-// This file has what the server's own upkeep and the fakes need beside [Server.Do].
+// This file has the unchecked access that package standard and the fakes need beside [Server.Do].
 
 import (
 	"cmp"

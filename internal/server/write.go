@@ -181,15 +181,15 @@ func (c *call) generateName(r *request.Request) error {
 	return nil
 }
 
-// complete gives an accepted object what takes state or a clock, before the validating plugins see it.
+// complete fills in the fields of an accepted object that need the store or the clock, before the validating plugins see it.
 func (c *call) complete(r *request.Request) error {
 	if r.Op == request.Create {
 		r.Object.Typed.SetUID(uuid.NewUUID())
 		r.Object.Typed.SetCreationTimestamp(c.server.Timestamp())
 		c.kind.Rules.Identify(r.Object.Typed)
 	}
-	if date := c.storage.date; date != nil {
-		date(r.Object.Typed, c.server.Timestamp())
+	if set := c.storage.setTimestamps; set != nil {
+		set(r.Object.Typed, c.server.Timestamp())
 	}
 	if c.hooks.Complete == nil {
 		return nil

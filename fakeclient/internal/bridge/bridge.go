@@ -1,6 +1,6 @@
-// Package bridge connects a fake client to a server in memory. The server's store is what
-// counts. The fake's own store is kept as a copy of it, since a test may look there, and what a
-// test puts there is taken over unchecked.
+// Package bridge connects a fake client to a server in memory. The server's store is the source
+// of truth. The fake's own store is kept as a copy of it, since a test may look there, and what a
+// test puts there is imported unchecked.
 package bridge
 
 import (
@@ -51,7 +51,7 @@ type Cluster struct {
 	Server    *server.Server
 	listeners []Listener
 
-	// mu makes one step of taking over, answering and copying back. It guards the links too.
+	// mu makes importing, answering and copying back one step. It guards the links too.
 	mu      sync.Mutex
 	links   []*Link
 	generic map[schema.GroupVersionKind]*genericKind
@@ -101,7 +101,7 @@ func (c *Cluster) Link(backing Backing) *Link {
 // Do answers a request for r, and tells the listeners of its warnings.
 func (l *Link) Do(r Resource, req server.Request) (server.Response, error) {
 	response, err := l.do(r, &req)
-	l.announce(r, req, response) // outside the lock, as a listener may use the client
+	l.reportWarnings(r, req, response) // outside the lock, as a listener may use the client
 	return response, err
 }
 
@@ -117,7 +117,7 @@ func (l *Link) do(r Resource, req *server.Request) (response server.Response, er
 	return response, l.copyChanges()
 }
 
-// address completes a request, and takes over what it is about.
+// address completes a request, and imports the objects that it is about.
 func (l *Link) address(r Resource, req *server.Request) error {
 	kind, err := l.use(r)
 	if err != nil {
@@ -142,11 +142,11 @@ func (l *Link) address(r Resource, req *server.Request) error {
 	case l.backing.Sealed():
 		return nil
 	case many:
-		return l.takeOverAll(r)
+		return l.importAll(r)
 	case req.Verb == server.Create && req.Subresource == "":
-		return l.takeOver(r, objectKey{req.Namespace, req.Object.(Object).GetName()})
+		return l.importObject(r, objectKey{req.Namespace, req.Object.(Object).GetName()})
 	}
-	return l.takeOver(r, objectKey{req.Namespace, req.Name})
+	return l.importObject(r, objectKey{req.Namespace, req.Name})
 }
 
 // DeleteAll deletes what a list would return. Unlike a server, a fake does so in all namespaces at once.
@@ -160,7 +160,7 @@ func (l *Link) DeleteAll(r Resource, objects []*server.Object, opts metav1.Delet
 	return nil
 }
 
-// Sync takes over all that the fake holds of these resources and of those in use, and copies
+// Sync imports all that the fake holds of these resources and of those in use, and copies
 // back what has been written straight to the server.
 func (l *Link) Sync(resources ...Resource) error {
 	l.mu.Lock()
@@ -169,7 +169,7 @@ func (l *Link) Sync(resources ...Resource) error {
 		return err
 	}
 	for i := 0; i < len(l.used) && !l.backing.Sealed(); i++ {
-		if err := l.takeOverAll(l.used[i]); err != nil {
+		if err := l.importAll(l.used[i]); err != nil {
 			return err
 		}
 	}

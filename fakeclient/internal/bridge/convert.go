@@ -89,10 +89,10 @@ func (c *Cluster) Into(obj *server.Object, target any) error {
 		return err
 	}
 	// The target may only embed a pointer to an Unstructured, which must stay.
-	if loose, ok := target.(runtime.Unstructured); ok {
+	if untyped, ok := target.(runtime.Unstructured); ok {
 		var content map[string]any
 		err := json.Unmarshal(data, &content)
-		loose.SetUnstructuredContent(content)
+		untyped.SetUnstructuredContent(content)
 		return err
 	}
 	reflect.ValueOf(target).Elem().SetZero()

@@ -10,14 +10,14 @@ import (
 	"github.com/kuberules/kuberules/internal/server"
 )
 
-// use returns the entry of a resource. On its first use it takes over the objects that the fake started with.
+// use returns the entry of a resource. On its first use it imports the objects that the fake started with.
 func (l *Link) use(r Resource) (*kinds.Kind, error) {
 	kind, err := l.entry(r)
 	if err != nil || l.copies[r] != nil {
 		return kind, err
 	}
 	l.copies[r], l.used = map[objectKey]Object{}, append(l.used, r)
-	return kind, l.takeOverAll(r)
+	return kind, l.importAll(r)
 }
 
 // served returns the name of r in the server, which a fake only guesses from the kind.
@@ -25,7 +25,7 @@ func (c *Cluster) served(r Resource) schema.GroupVersionResource {
 	return r.GroupVersion().WithResource(c.known(r).Resource)
 }
 
-func (l *Link) takeOverAll(r Resource) error {
+func (l *Link) importAll(r Resource) error {
 	objects, err := l.backing.List(r)
 	if err != nil {
 		return nil //nolint:nilerr // A fake that cannot list a kind can still get its objects.
@@ -34,14 +34,14 @@ func (l *Link) takeOverAll(r Resource) error {
 	for _, obj := range objects {
 		key := objectKey{obj.GetNamespace(), obj.GetName()}
 		if held[key] = true; !reflect.DeepEqual(l.copies[r][key], obj) {
-			if err := l.takeOver(r, key); err != nil {
+			if err := l.importObject(r, key); err != nil {
 				return err
 			}
 		}
 	}
 	for key := range l.copies[r] {
 		if !held[key] {
-			if err := l.takeOver(r, key); err != nil {
+			if err := l.importObject(r, key); err != nil {
 				return err
 			}
 		}
@@ -49,8 +49,8 @@ func (l *Link) takeOverAll(r Resource) error {
 	return nil
 }
 
-// takeOver stores what the fake holds under a key, if that has changed behind the link's back.
-func (l *Link) takeOver(r Resource, key objectKey) error {
+// importObject stores what the fake holds under a key, if a test has changed that directly.
+func (l *Link) importObject(r Resource, key objectKey) error {
 	if key.name == "" {
 		return nil
 	}
@@ -73,19 +73,19 @@ func (l *Link) takeOver(r Resource, key objectKey) error {
 		delete(l.copies[r], key)
 		return fmt.Errorf("the fake holds the %s %q, which no server could: %w", r.Kind, key.name, err)
 	}
-	return l.copyChangesBut(l, r) // the fake has raised its own event
+	return l.copyChangesExcept(l, r) // the fake has raised its own event
 }
 
-func (c *Cluster) copyChanges() error { return c.copyChangesBut(nil, Resource{}) }
+func (c *Cluster) copyChanges() error { return c.copyChangesExcept(nil, Resource{}) }
 
-// copyChangesBut brings the watches and the fakes' own stores up to date, but for one resource of one fake.
-func (c *Cluster) copyChangesBut(source *Link, taken Resource) error {
+// copyChangesExcept brings the watches and the fakes' own stores up to date, except one resource of one fake.
+func (c *Cluster) copyChangesExcept(source *Link, taken Resource) error {
 	for {
 		change, ok := c.nextChange()
 		if !ok {
 			return nil
 		}
-		c.tellWatches(change)
+		c.notifyWatches(change)
 		for _, l := range c.links {
 			for _, r := range l.used {
 				if l == source && r == taken {

@@ -47,7 +47,7 @@ func (t Tracker) Put(r Resource, obj, old Object) error {
 			return err
 		}
 	}
-	if _, loose := obj.(runtime.Unstructured); !loose && r == ResourceOf(r.GroupVersionKind()) && t.Objects.Add(obj) == nil {
+	if _, isUnstructured := obj.(runtime.Unstructured); !isUnstructured && r == ResourceOf(r.GroupVersionKind()) && t.Objects.Add(obj) == nil {
 		return nil
 	}
 	err := t.Objects.Create(r.GroupVersionResource, obj, obj.GetNamespace())

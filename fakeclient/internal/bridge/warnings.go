@@ -33,8 +33,8 @@ func listeners(set *options.Set) []Listener {
 	return all
 }
 
-// announce leaves out the warnings for the controllers, which a test cannot mend.
-func (l *Link) announce(r Resource, req server.Request, response server.Response) {
+// reportWarnings calls the listeners, except for the writes of the controllers, which a test cannot change.
+func (l *Link) reportWarnings(r Resource, req server.Request, response server.Response) {
 	if len(l.listeners) == 0 || req.Options.FieldManager == ControllerManager {
 		return
 	}
@@ -43,7 +43,7 @@ func (l *Link) announce(r Resource, req server.Request, response server.Response
 		name = body.GetName()
 	}
 	if obj := response.Object; obj != nil && obj.Kind != nil {
-		name, warnings = obj.Typed.GetName(), append(warnings, l.unheldFields(r, req, obj)...)
+		name, warnings = obj.Typed.GetName(), append(warnings, l.droppedFields(r, req, obj)...)
 	}
 	for _, warning := range report.Export[validation.Warning](warnings) {
 		for _, listener := range l.listeners {
@@ -52,10 +52,10 @@ func (l *Link) announce(r Resource, req server.Request, response server.Response
 	}
 }
 
-// unheldFields warns of the fields that a request has sent and the fake's Go type lacks.
-func (l *Link) unheldFields(r Resource, req server.Request, stored *server.Object) []report.Warning {
+// droppedFields warns of the fields that a request has sent and the fake's Go type lacks.
+func (l *Link) droppedFields(r Resource, req server.Request, stored *server.Object) []report.Warning {
 	sent := req.Body
-	if _, loose := req.Object.(runtime.Unstructured); loose {
+	if _, isUnstructured := req.Object.(runtime.Unstructured); isUnstructured {
 		sent, _ = json.Marshal(req.Object) // the server has read it as JSON
 	}
 	if len(sent) == 0 || (len(stored.Newer) == 0 && stored.Kind.Schema == nil) {
@@ -66,7 +66,7 @@ func (l *Link) unheldFields(r Resource, req server.Request, stored *server.Objec
 		native, err = l.backing.Native(r, stored)
 		return err
 	})
-	if _, loose := native.(runtime.Unstructured); loose || err != nil {
+	if _, isUnstructured := native.(runtime.Unstructured); isUnstructured || err != nil {
 		return nil
 	}
 	data, _ := stored.JSON() // Native has had it

@@ -44,7 +44,7 @@ func (l *Link) filter(r Resource, req server.Request) (server.Filter, error) {
 	return l.Server.Filter(req)
 }
 
-func (c *Cluster) tellWatches(change server.Change) {
+func (c *Cluster) notifyWatches(change server.Change) {
 	c.watches = slices.DeleteFunc(c.watches, func(w *storeWatch) bool { return !w.tell(change) })
 }
 

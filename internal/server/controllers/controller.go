@@ -15,23 +15,23 @@ type controller struct {
 	// queue holds each object at most once.
 	queue  []ref
 	queued map[ref]bool
-	// waits, failures and memories are what is left of the last pass over an object.
+	// waits, failures and saved carry the results of a pass over an object to the next one.
 	waits    map[ref]wait
 	failures map[ref]int
-	memories map[ref]any
+	saved    map[ref]any
 }
 
-func fits(wanted, kind schema.GroupKind) bool { return wanted.Empty() || wanted == kind }
+func matchesKind(wanted, kind schema.GroupKind) bool { return wanted.Empty() || wanted == kind }
 
-// notice takes the zero value for an object that comes or goes.
+// notice queues the objects that a change concerns. old is the zero value for a creation, and next for a removal.
 func (c *controller) notice(at ref, old, next kinds.Object) {
-	if fits(c.kind, at.kind) {
+	if matchesKind(c.kind, at.kind) {
 		if c.enqueue(at); next.Typed == nil {
-			delete(c.memories, at) // a namesake may come before the next pass
+			delete(c.saved, at) // another object of that name may come before the next pass
 		}
 	}
 	for _, w := range c.wakers {
-		if !fits(w.kind, at.kind) || w.when != nil && !w.when(old.Typed, next.Typed) {
+		if !matchesKind(w.kind, at.kind) || w.when != nil && !w.when(old.Typed, next.Typed) {
 			continue
 		}
 		for _, state := range []kinds.Object{old, next} {
@@ -44,7 +44,7 @@ func (c *controller) notice(at ref, old, next kinds.Object) {
 
 func (c *controller) wake(refs []ref) {
 	for _, r := range refs {
-		if fits(c.kind, r.kind) && c.cache.entries[r] != nil {
+		if matchesKind(c.kind, r.kind) && c.cache.entries[r] != nil {
 			c.enqueue(r)
 		}
 	}

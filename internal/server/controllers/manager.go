@@ -61,7 +61,7 @@ type Manager struct {
 	certificate func() (string, error)
 }
 
-// New returns a manager that has all of the server's objects before it.
+// New returns a manager whose first step syncs all of the server's objects.
 func New(srv *server.Server, opts Options) *Manager {
 	m := &Manager{
 		server: srv, opts: opts, on: ptr.Deref(opts.Features, srv.Settings().Features),
@@ -71,7 +71,7 @@ func New(srv *server.Server, opts Options) *Manager {
 	m.hasher = templatehash.New(m.on)
 	for _, r := range table() {
 		if m.runs(r.name) {
-			m.rows = append(m.rows, &controller{row: r, on: &m.on, cache: m.cache, queued: map[ref]bool{}, waits: map[ref]wait{}, failures: map[ref]int{}, memories: map[ref]any{}})
+			m.rows = append(m.rows, &controller{row: r, on: &m.on, cache: m.cache, queued: map[ref]bool{}, waits: map[ref]wait{}, failures: map[ref]int{}, saved: map[ref]any{}})
 		}
 	}
 	m.stop = srv.Follow(m.note)
@@ -123,9 +123,9 @@ func (m *Manager) catchUp() {
 // Populate creates what the stand-ins bring to a cluster: nodes, and a StorageClass.
 func (m *Manager) Populate(ctx context.Context) error {
 	for _, c := range m.rows {
-		if c.first != nil {
+		if c.initial != nil {
 			p := m.newPass(ctx, c, ref{})
-			if p.do(c.first()); p.err != nil {
+			if p.do(c.initial()); p.err != nil {
 				return p.err
 			}
 		}
@@ -205,7 +205,7 @@ func (m *Manager) Retry() {
 	m.catchUp()
 	for _, c := range m.rows {
 		if c.name == Kubelet {
-			c.wake(everyOne(c, kinds.Object{}))
+			c.wake(allOfKind(c, kinds.Object{}))
 		}
 		c.wake(plan.Filter(allWaiting(c, kinds.Object{}), func(r ref) bool { return c.failures[r] > 0 }))
 	}

@@ -21,7 +21,7 @@ import (
 // quickRetries is how often in a row a write that came too late is tried again at once.
 const quickRetries = 100
 
-// pass is one look of a controller at one object.
+// pass is one sync of one object by one controller.
 type pass struct {
 	*Manager
 	ctx        context.Context
@@ -29,8 +29,8 @@ type pass struct {
 	ref
 	now time.Time
 
-	// handedDown are the fields above the k8s.io/api floor that the objects which it creates get.
-	handedDown newer.Fields
+	// inherited are added to each object that the pass creates. They are the fields that k8s.io/api's types cannot hold.
+	inherited newer.Fields
 	// err is that of the first write that failed.
 	err   error
 	wait  wait
@@ -142,7 +142,7 @@ func (p *pass) send(w plan.Write) error {
 }
 
 func (p *pass) request(w plan.Write) (Write, error) {
-	obj := kinds.Object{Kind: p.entryFor(w), Typed: w.Object, Newer: p.handedDown}
+	obj := kinds.Object{Kind: p.entryFor(w), Typed: w.Object, Newer: p.inherited}
 	if obj.Kind == nil {
 		return Write{}, fmt.Errorf("the cluster has no kind for a %T", w.Object)
 	}
@@ -183,25 +183,25 @@ func (p *pass) entryFor(w plan.Write) *kinds.Kind {
 	return nil
 }
 
-// handDown gives the objects that the pass creates those fields of its own object that the
-// floor's types cannot hold, moved from one path to another.
-func (p *pass) handDown(from, to string) {
-	p.handedDown = nil
+// inheritNewerFields sets inherited to the newer fields that the synced object has under one path,
+// moved to another.
+func (p *pass) inheritNewerFields(from, to string) {
+	p.inherited = nil
 	own := p.cache.find(p.ref).Newer
 	for _, path := range own.Under(from) {
-		p.handedDown.Add(to+strings.TrimPrefix(path, from), own[path])
+		p.inherited.Add(to+strings.TrimPrefix(path, from), own[path])
 	}
 }
 
-// recall returns what the controller has kept for the object, or the zero value.
-func recall[T any](p *pass) T {
-	memory, _ := p.controller.memories[p.ref].(T)
-	return memory
+// savedState returns what the controller has saved for the object, or the zero value.
+func savedState[T any](p *pass) T {
+	state, _ := p.controller.saved[p.ref].(T)
+	return state
 }
 
-// remember keeps a value for as long as the object exists.
-func (p *pass) remember(memory any) {
+// saveState keeps a value for as long as the object exists.
+func (p *pass) saveState(state any) {
 	if p.cache.entries[p.ref] != nil {
-		p.controller.memories[p.ref] = memory
+		p.controller.saved[p.ref] = state
 	}
 }

@@ -53,7 +53,7 @@ func schedule(p *pass, pod *corev1.Pod) {
 // missing returns the first of a pod's needs that is not met, or nil.
 func (p *pass) missing(pod *corev1.Pod, onlyClaims bool) *kubelet.Need {
 	for _, need := range kubelet.Needs(pod) {
-		if (need.Kind == podstate.Claim || !onlyClaims) && !need.MetBy(p.cache.find(needed(pod, need)).Typed) {
+		if (need.Kind == podstate.Claim || !onlyClaims) && !need.MetBy(p.cache.find(refOfNeed(pod, need)).Typed) {
 			return &need
 		}
 	}
@@ -64,7 +64,7 @@ func (p *pass) missing(pod *corev1.Pod, onlyClaims bool) *kubelet.Need {
 func (m *Manager) nodeless() bool { return m.runs(Kubelet) && !m.runs(Scheduler) }
 
 func runPod(p *pass, pod *corev1.Pod) {
-	in := kubelet.Input{Pod: pod, Since: recall[time.Time](p), Addresses: p.newAddresses, Nodeless: p.nodeless()}
+	in := kubelet.Input{Pod: pod, Since: savedState[time.Time](p), Addresses: p.newAddresses, Nodeless: p.nodeless()}
 	switch node := nodes.get(p.cache, "", pod.Spec.NodeName); {
 	case node != nil:
 		in.HostIP = addressOf(node)
@@ -86,7 +86,7 @@ func runPod(p *pass, pod *corev1.Pod) {
 	}
 	step, since := kubelet.Plan(&p.on, in, p.now)
 	if p.do(step); p.err == nil {
-		p.remember(since)
+		p.saveState(since)
 	}
 }
 

@@ -44,14 +44,14 @@ func syncStatefulSet(p *pass, stored *statefulset.StatefulSet) {
 	if p.tooLarge(ptr.Deref(stored.Spec.Replicas, 1)) {
 		return
 	}
-	encoded := recall[encodedTemplate](p)
+	encoded := savedState[encodedTemplate](p)
 	if encoded.uid != stored.UID || encoded.generation != stored.Generation {
 		data, err := revision.Data(&p.on, &stored.Spec.Template, p.cache.find(p.ref).Newer)
 		if p.fail(err); err != nil {
 			return
 		}
 		encoded = encodedTemplate{stored.UID, stored.Generation, data}
-		p.remember(encoded)
+		p.saveState(encoded)
 	}
 	set := *stored
 	s := &setPass{p, &set, encoded.data}
@@ -98,10 +98,10 @@ func (s *setPass) syncPods() bool {
 
 func (s *setPass) plan() (statefulset.Step, error) {
 	index := s.cache.index
-	objects := statefulset.Objects{Pods: values(pods.list(union(index[numbered(pods.GroupKind(), s.namespace, s.name)], index[ownedBy(s.set.UID)])))}
+	objects := statefulset.Objects{Pods: values(pods.list(union(index[withOrdinal(pods.GroupKind(), s.namespace, s.name)], index[ownedBy(s.set.UID)])))}
 	var used [][]*entry
 	for _, template := range s.set.Spec.VolumeClaimTemplates {
-		used = append(used, index[numbered(claims.GroupKind(), s.namespace, template.Name+"-"+s.name)])
+		used = append(used, index[withOrdinal(claims.GroupKind(), s.namespace, template.Name+"-"+s.name)])
 	}
 	objects.Claims = values(claims.list(union(used...)))
 	return objects.Plan(s.set, s.now, statefulset.For(cluster.Config(s.on)))
@@ -145,32 +145,32 @@ func (s *setPass) createPod(ordinal int32, action statefulset.Action) {
 	if s.createClaims(ordinal, "the pod "+action.Pod+" needs it"); s.err != nil {
 		return
 	}
-	then, above := *s.set, s.cache.find(s.ref).Newer
-	if made := revisions.get(s.cache, s.namespace, action.Revision); made != nil && !bytes.Equal(made.Data.Raw, s.template) {
-		template, err := revision.Template(made.Data.Raw)
+	atRevision, newerFields := *s.set, s.cache.find(s.ref).Newer
+	if stored := revisions.get(s.cache, s.namespace, action.Revision); stored != nil && !bytes.Equal(stored.Data.Raw, s.template) {
+		template, err := revision.Template(stored.Data.Raw)
 		if err != nil {
-			s.wait.reason = fmt.Sprintf("the ControllerRevision %s cannot be read: %v", made.Name, err)
+			s.wait.reason = fmt.Sprintf("the ControllerRevision %s cannot be read: %v", stored.Name, err)
 			return
 		}
-		then.Spec.Template, above = *template, nil
+		atRevision.Spec.Template, newerFields = *template, nil
 	}
-	pod, err := then.PodFor(ordinal, action.Revision)
+	pod, err := atRevision.PodFor(ordinal, action.Revision)
 	if err != nil {
 		s.wait = cmp.Or(s.wait, wait{action.Pod, "the server would refuse the pod: " + err.Error()})
 		return
 	}
-	s.handedDown = inPod(above, &then.Spec.Template.Spec, pod)
+	s.inherited = newerFieldsInPod(newerFields, &atRevision.Spec.Template.Spec, pod)
 	created := s.write(plan.Create, pod, "%s; made at revision %s", action.Reason, action.Revision)
-	s.handedDown = nil
+	s.inherited = nil
 	if stored := pods.get(s.cache, s.namespace, pod.Name); created && stored != nil { // it may be gone already
 		s.ownClaims(ordinal, stored, "its pod is back")
 	}
 }
 
-// inPod moves a set's fields above the floor to their paths in its pod, whose volumes start with the claims.
-func inPod(above newer.Fields, template *corev1.PodSpec, pod *corev1.Pod) (moved newer.Fields) {
-	for _, path := range above.Under(podSpecPath) {
-		moved.Add(newer.Renumber("spec"+strings.TrimPrefix(path, podSpecPath), "spec.volumes", 0, len(pod.Spec.Volumes)-len(template.Volumes)), above[path])
+// newerFieldsInPod moves a set's newer fields to their paths in its pod, whose volumes start with the claims.
+func newerFieldsInPod(newerFields newer.Fields, template *corev1.PodSpec, pod *corev1.Pod) (moved newer.Fields) {
+	for _, path := range newerFields.Under(podSpecPath) {
+		moved.Add(newer.Renumber("spec"+strings.TrimPrefix(path, podSpecPath), "spec.volumes", 0, len(pod.Spec.Volumes)-len(template.Volumes)), newerFields[path])
 	}
 	return moved
 }

@@ -37,8 +37,8 @@ type row struct {
 	task
 	// wakers say which other changes concern an object, beside its own.
 	wakers []waker
-	// first makes what a cluster starts with.
-	first func() plan.Step
+	// initial creates the objects that a cluster starts with.
+	initial func() plan.Step
 	// essential means that an object of the kind is stuck without the controller.
 	essential bool
 }
@@ -53,37 +53,37 @@ type task struct {
 // is seen pending, and those that only report come last.
 func table() []row {
 	return []row{
-		{name: Collector, task: task{sync: collect}, wakers: []waker{{find: waitingOwners}, {find: dependentsOf, when: leaves}}},
-		{name: "namespace", task: namespaces.each(emptyNamespace), wakers: []waker{{find: itsNamespace, when: leaves}}},
+		{name: Collector, task: task{sync: collect}, wakers: []waker{{find: waitingOwners}, {find: dependentsOf, when: isEnding}}},
+		{name: "namespace", task: namespaces.each(emptyNamespace), wakers: []waker{{find: itsNamespace, when: isEnding}}},
 		{name: Accounts, task: namespaces.each(keepAccount), wakers: []waker{accounts.wakes(itsNamespace)}},
 		{name: RootCA, task: namespaces.each(keepRootCA), wakers: []waker{configMaps.wakes(itsNamespace)}},
 
-		{name: Provisioner, task: claims.each(provideVolume), wakers: []waker{{pods.GroupKind(), claimsOf, leaves}}, first: provisioner.FirstClass},
+		{name: Provisioner, task: claims.each(provideVolume), wakers: []waker{{pods.GroupKind(), claimsOf, isEnding}}, initial: provisioner.DefaultClass},
 		{name: Provisioner, task: services.each(provideLoadBalancer)},
-		{name: Scheduler, task: nodes.each(joinNode), first: scheduler.FirstNodes},
-		{name: Scheduler, task: pods.each(schedule), wakers: []waker{nodes.wakes(allWaiting), claims.wakes(podsInNeed), {pods.GroupKind(), allWaiting, leaves}}},
+		{name: Scheduler, task: nodes.each(joinNode), initial: scheduler.InitialNodes},
+		{name: Scheduler, task: pods.each(schedule), wakers: []waker{nodes.wakes(allWaiting), claims.wakes(dependentPods), {pods.GroupKind(), allWaiting, isEnding}}},
 		{name: Kubelet, task: pods.each(runPod), essential: true, wakers: []waker{
-			claims.wakes(podsInNeed), configMaps.wakes(podsInNeed), secrets.wakes(podsInNeed), {nodes.GroupKind(), podsOnNode, relabelled},
+			claims.wakes(dependentPods), configMaps.wakes(dependentPods), secrets.wakes(dependentPods), {nodes.GroupKind(), podsOnNode, relabelled},
 		}},
 
 		{name: "cronjob", task: cronJobs.each(syncCronJob), essential: true, wakers: []waker{jobs.wakes(itsController)}},
-		{name: "job", task: jobs.each(syncJob), essential: true, wakers: []waker{pods.wakes(itsClaimants)}},
-		{name: "job", task: pods.each(releaseJobPod), wakers: []waker{{jobs.GroupKind(), dependentsOf, jobEnds}}},
+		{name: "job", task: jobs.each(syncJob), essential: true, wakers: []waker{pods.wakes(controllerOrAdopters)}},
+		{name: "job", task: pods.each(releaseJobPod), wakers: []waker{{jobs.GroupKind(), dependentsOf, isJobEnding}}},
 		{name: "ttl-after-finished", task: jobs.each(expireJob)},
 		// A real controller acts on a change to a ReplicaSet before its Deployment can undo that.
-		{name: "replicaset", task: replicaSets.each(syncReplicaSet), essential: true, wakers: []waker{pods.wakes(itsClaimants)}},
-		{name: "deployment", task: deployments.each(syncDeployment), essential: true, wakers: []waker{replicaSets.wakes(itsClaimants), {pods.GroupKind(), itsDeployment, leaves}}},
+		{name: "replicaset", task: replicaSets.each(syncReplicaSet), essential: true, wakers: []waker{pods.wakes(controllerOrAdopters)}},
+		{name: "deployment", task: deployments.each(syncDeployment), essential: true, wakers: []waker{replicaSets.wakes(controllerOrAdopters), {pods.GroupKind(), itsDeployment, isEnding}}},
 		{name: "statefulset", task: statefulSets.each(syncStatefulSet), essential: true, wakers: []waker{
-			pods.wakes(itsController), pods.wakes(setsInName), claims.wakes(setsInName), revisions.wakes(itsClaimants),
+			pods.wakes(itsController), pods.wakes(setsByNameSuffix), claims.wakes(setsByNameSuffix), revisions.wakes(controllerOrAdopters),
 		}},
 		{name: "daemonset", task: daemonSets.each(syncDaemonSet), essential: true, wakers: []waker{
-			pods.wakes(itsClaimants), revisions.wakes(itsClaimants), {nodes.GroupKind(), setsForNode, stays},
+			pods.wakes(controllerOrAdopters), revisions.wakes(controllerOrAdopters), {nodes.GroupKind(), setsForNode, stillExists},
 		}},
 
 		{name: "disruption", task: budgets.each(syncBudget), wakers: []waker{pods.wakes(selectingIt)}},
-		{name: Endpoints, task: task{services.GroupKind(), syncEndpoints}, wakers: []waker{pods.wakes(selectingIt), endpointsKind.wakes(itsNamesake)}},
-		{name: Slices, task: services.each(syncSlices), wakers: []waker{pods.wakes(selectingIt), endpointSlices.wakes(itsService), {nodes.GroupKind(), everyOne, relabelled}}},
-		{name: Mirroring, task: task{endpointsKind.GroupKind(), mirrorEndpoints}, wakers: []waker{services.wakes(itsNamesake), endpointSlices.wakes(itsService)}},
+		{name: Endpoints, task: task{services.GroupKind(), syncEndpoints}, wakers: []waker{pods.wakes(selectingIt), endpointsKind.wakes(sameName)}},
+		{name: Slices, task: services.each(syncSlices), wakers: []waker{pods.wakes(selectingIt), endpointSlices.wakes(itsService), {nodes.GroupKind(), allOfKind, relabelled}}},
+		{name: Mirroring, task: task{endpointsKind.GroupKind(), mirrorEndpoints}, wakers: []waker{services.wakes(sameName), endpointSlices.wakes(itsService)}},
 	}
 }
 

@@ -14,52 +14,67 @@ import (
 	"github.com/kuberules/kuberules/internal/server/controllers/internal/kubelet"
 )
 
-// term is something to look objects up by. The functions below make each sort.
+// indexName keeps the terms of different indexes apart.
+type indexName byte
+
+const (
+	byKind indexName = iota
+	byNamespace
+	byKindAndNamespace
+	byOwner
+	byLabel
+	bySelector
+	byOrdinalPrefix
+	byNode
+	byNeed
+)
+
+// term is a key of the cache's index. The functions below make the terms of each index.
 type term struct {
-	sort                  byte
+	index                 indexName
 	kind                  schema.GroupKind
 	namespace, key, value string
 }
 
-func ofKind(kind schema.GroupKind) term { return term{sort: 'k', kind: kind} }
+func ofKind(kind schema.GroupKind) term { return term{index: byKind, kind: kind} }
 
-func contentOf(namespace string) term { return term{sort: 'c', namespace: namespace} }
+func contentOf(namespace string) term { return term{index: byNamespace, namespace: namespace} }
 
 func inNamespace(kind schema.GroupKind, namespace string) term {
-	return term{sort: 'n', kind: kind, namespace: namespace}
+	return term{index: byKindAndNamespace, kind: kind, namespace: namespace}
 }
 
-func ownedBy(uid types.UID) term { return term{sort: 'o', value: string(uid)} }
+func ownedBy(uid types.UID) term { return term{index: byOwner, value: string(uid)} }
 
 func labelled(kind schema.GroupKind, namespace, key, value string) term {
-	return term{'l', kind, namespace, key, value}
+	return term{byLabel, kind, namespace, key, value}
 }
 
-// selects has an object under one of its selector's labels, or under the empty one if it has none.
+// selects lists an object under one of its selector's labels, or under the empty one if it has none.
 func selects(kind schema.GroupKind, namespace, key, value string) term {
-	return term{'s', kind, namespace, key, value}
+	return term{bySelector, kind, namespace, key, value}
 }
 
-// numbered has db-0 and db-1 under db.
-func numbered(kind schema.GroupKind, namespace, stem string) term {
-	return term{sort: '#', kind: kind, namespace: namespace, value: stem}
+// withOrdinal lists db-0 and db-1 under db.
+func withOrdinal(kind schema.GroupKind, namespace, prefix string) term {
+	return term{index: byOrdinalPrefix, kind: kind, namespace: namespace, value: prefix}
 }
 
-// onNode has the pods of one controller, or with an empty uid all.
+// onNode lists the pods of one controller, or with an empty uid all.
 func onNode(node string, controller types.UID) term {
-	return term{sort: 'p', key: node, value: string(controller)}
+	return term{index: byNode, key: node, value: string(controller)}
 }
 
-// needing has the pods that cannot start without an object.
+// needing lists the pods that cannot start without an object.
 func needing(kind, namespace, name string) term {
-	return term{sort: '?', namespace: namespace, key: kind, value: name}
+	return term{index: byNeed, namespace: namespace, key: kind, value: name}
 }
 
 func isIndexedByLabel(kind schema.GroupKind) bool {
 	return kind == pods.GroupKind() || kind == replicaSets.GroupKind() || kind == revisions.GroupKind() || kind == endpointSlices.GroupKind()
 }
 
-func isIndexedByStem(kind schema.GroupKind) bool {
+func isIndexedByPrefix(kind schema.GroupKind) bool {
 	return kind == pods.GroupKind() || kind == claims.GroupKind()
 }
 
@@ -76,11 +91,11 @@ func (c *cache) termsOf(obj kinds.Object) []term {
 			terms = append(terms, labelled(r.kind, r.namespace, key, labels[key]))
 		}
 	}
-	if stem := stemOf(r.name); stem != "" && isIndexedByStem(r.kind) {
-		terms = append(terms, numbered(r.kind, r.namespace, stem))
+	if prefix := ordinalPrefix(r.name); prefix != "" && isIndexedByPrefix(r.kind) {
+		terms = append(terms, withOrdinal(r.kind, r.namespace, prefix))
 	}
 	if selector := selectorOf(obj.Typed); selector != nil {
-		terms = append(terms, c.rarest(r, selector))
+		terms = append(terms, c.rarestLabel(r, selector))
 	}
 	if pod, ok := obj.Typed.(*corev1.Pod); ok {
 		terms = append(terms, podTerms(pod)...)
@@ -88,8 +103,8 @@ func (c *cache) termsOf(obj kinds.Object) []term {
 	return terms
 }
 
-// rarest picks the label that the fewest other selectors are listed under.
-func (c *cache) rarest(r ref, selector *metav1.LabelSelector) term {
+// rarestLabel picks the label that the fewest other selectors are listed under.
+func (c *cache) rarestLabel(r ref, selector *metav1.LabelSelector) term {
 	best := selects(r.kind, r.namespace, "", "")
 	for key, value := range selector.MatchLabels {
 		if t := selects(r.kind, r.namespace, key, value); best.key == "" || len(c.index[t]) < len(c.index[best]) {
@@ -112,11 +127,11 @@ func podTerms(pod *corev1.Pod) (terms []term) {
 	return terms
 }
 
-// stemOf returns what comes before a hyphen and a number at the end of a name, or "".
-func stemOf(name string) string {
-	stem, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-")
+// ordinalPrefix returns what comes before a hyphen and a number at the end of a name, or "".
+func ordinalPrefix(name string) string {
+	prefix, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-")
 	if !found {
 		return ""
 	}
-	return stem
+	return prefix
 }

@@ -35,28 +35,28 @@ type waker struct {
 // finder may return objects that do not exist, or that are not of the controller's kind.
 type finder func(c *controller, changed kinds.Object) []ref
 
-// leaves holds for an object that has gone, is being deleted, or is a pod that has finished.
-func leaves(_, next rules.Object) bool {
+// isEnding holds for an object that has gone, is being deleted, or is a pod that has finished.
+func isEnding(_, next rules.Object) bool {
 	pod, isPod := next.(*corev1.Pod)
 	return next == nil || next.GetDeletionTimestamp() != nil || isPod && podstate.Finished(pod)
 }
 
-// stays holds for all but a removal. A DaemonSet learns of a deleted node only when its pod goes too.
-func stays(_, next rules.Object) bool { return next != nil }
+// stillExists holds for all but a removal. A DaemonSet learns of a deleted node only when its pod goes too.
+func stillExists(_, next rules.Object) bool { return next != nil }
 
 func relabelled(old, next rules.Object) bool {
 	return old == nil || next == nil || !maps.Equal(old.GetLabels(), next.GetLabels())
 }
 
-func jobEnds(old, next rules.Object) bool {
-	return leaves(old, next) || job.Outcome(next.(*batchv1.Job)) != nil
+func isJobEnding(old, next rules.Object) bool {
+	return isEnding(old, next) || job.Outcome(next.(*batchv1.Job)) != nil
 }
 
 func refsOf(entries []*entry) []ref {
 	return lists.Map(entries, func(e *entry) ref { return refOf(e.Object) })
 }
 
-func everyOne(c *controller, _ kinds.Object) []ref { return refsOf(c.cache.index[ofKind(c.kind)]) }
+func allOfKind(c *controller, _ kinds.Object) []ref { return refsOf(c.cache.index[ofKind(c.kind)]) }
 
 func allWaiting(c *controller, _ kinds.Object) []ref {
 	return slices.SortedFunc(maps.Keys(c.waits), ref.compare)
@@ -66,7 +66,7 @@ func itsNamespace(c *controller, changed kinds.Object) []ref {
 	return []ref{{c.kind, "", changed.Typed.GetNamespace()}}
 }
 
-func itsNamesake(c *controller, changed kinds.Object) []ref {
+func sameName(c *controller, changed kinds.Object) []ref {
 	return []ref{{c.kind, changed.Typed.GetNamespace(), changed.Typed.GetName()}}
 }
 
@@ -85,8 +85,8 @@ func selectingIt(c *controller, changed kinds.Object) []ref {
 	return refsOf(c.cache.selecting(c.kind, changed.Typed))
 }
 
-// itsClaimants finds an object's controller, or those that might adopt an orphan.
-func itsClaimants(c *controller, changed kinds.Object) []ref {
+// controllerOrAdopters finds an object's controller, or those that might adopt an orphan.
+func controllerOrAdopters(c *controller, changed kinds.Object) []ref {
 	if controller := itsController(c, changed); controller != nil {
 		return controller
 	}
@@ -102,9 +102,9 @@ func itsDeployment(c *controller, pod kinds.Object) []ref {
 	return nil
 }
 
-// setsInName finds the sets data-db and db from the name data-db-0.
-func setsInName(c *controller, changed kinds.Object) (found []ref) {
-	for rest := stemOf(changed.Typed.GetName()); rest != ""; _, rest, _ = strings.Cut(rest, "-") {
+// setsByNameSuffix finds the sets data-db and db from the name data-db-0.
+func setsByNameSuffix(c *controller, changed kinds.Object) (found []ref) {
+	for rest := ordinalPrefix(changed.Typed.GetName()); rest != ""; _, rest, _ = strings.Cut(rest, "-") {
 		found = append(found, ref{c.kind, changed.Typed.GetNamespace(), rest})
 	}
 	return found
@@ -112,9 +112,9 @@ func setsInName(c *controller, changed kinds.Object) (found []ref) {
 
 func setsForNode(c *controller, node kinds.Object) []ref {
 	if !c.on.On(feature.NodeWakesOnlyForPods) {
-		return everyOne(c, node)
+		return allOfKind(c, node)
 	}
-	return plan.Filter(everyOne(c, node), func(r ref) bool {
+	return plan.Filter(allOfKind(c, node), func(r ref) bool {
 		set := daemonSets.get(c.cache, r.namespace, r.name)
 		state := daemonset.State{Set: set, Pods: pods.controlledBy(c.cache, set), Nodes: []*corev1.Node{node.Typed.(*corev1.Node)}}
 		return daemonset.NeedsChange(state)
@@ -135,7 +135,7 @@ func waitingOwners(c *controller, changed kinds.Object) (found []ref) {
 	return found
 }
 
-func podsInNeed(c *controller, changed kinds.Object) []ref {
+func dependentPods(c *controller, changed kinds.Object) []ref {
 	return refsOf(c.cache.index[needing(changed.Kind.Kind, changed.Typed.GetNamespace(), changed.Typed.GetName())])
 }
 
@@ -145,9 +145,9 @@ func podsOnNode(c *controller, node kinds.Object) []ref {
 
 func claimsOf(_ *controller, changed kinds.Object) []ref {
 	pod := changed.Typed.(*corev1.Pod)
-	return lists.Map(kubelet.Needs(pod), func(need kubelet.Need) ref { return needed(pod, need) })
+	return lists.Map(kubelet.Needs(pod), func(need kubelet.Need) ref { return refOfNeed(pod, need) })
 }
 
-func needed(pod *corev1.Pod, need kubelet.Need) ref {
+func refOfNeed(pod *corev1.Pod, need kubelet.Need) ref {
 	return ref{schema.GroupKind{Kind: need.Kind}, pod.Namespace, need.Name}
 }

@@ -65,7 +65,7 @@ func syncReplicaSet(p *pass, set *appsv1.ReplicaSet) {
 			related = append(related, pods.controlledBy(p.cache, sibling)...)
 		}
 	}
-	p.handDown(podSpecPath, "spec")
+	p.inheritNewerFields(podSpecPath, "spec")
 	if !p.tooLarge(ptr.Deref(set.Spec.Replicas, 1)) {
 		p.do(replicaset.Scale(set, own, related))
 	}
@@ -77,7 +77,7 @@ func syncDeployment(p *pass, d *appsv1.Deployment) {
 		p.wait.reason = "it has no selector"
 		return
 	}
-	p.handDown(templatePath, templatePath)
+	p.inheritNewerFields(templatePath, templatePath)
 	state := deployment.State{Deployment: d, Sets: replicaSets.claim(p, d, nil)}
 	if p.err != nil {
 		return
@@ -90,36 +90,36 @@ func syncDeployment(p *pass, d *appsv1.Deployment) {
 		}
 	}
 	if state.Current == nil {
-		state.Hash = p.hasher.Hash(&d.Spec.Template, p.handedDown, d.Status.CollisionCount)
+		state.Hash = p.hasher.Hash(&d.Spec.Template, p.inherited, d.Status.CollisionCount)
 		state.NameTaken = replicaSets.get(p.cache, d.Namespace, deployment.SetName(d.Name, state.Hash)) != nil
 	}
 	p.do(deployment.Plan(&p.on, state, p.now))
 }
 
 func (p *pass) hasTemplate(set *appsv1.ReplicaSet, d *appsv1.Deployment) bool {
-	var above newer.Fields
-	above.Replace(templatePath, p.cache.find(ref{replicaSets.GroupKind(), set.Namespace, set.Name}).Newer)
-	return quantity.DeepEqual(deployment.WithoutHash(set.Spec.Template), deployment.WithoutHash(d.Spec.Template)) && quantity.DeepEqual(above, p.handedDown)
+	var newerFields newer.Fields
+	newerFields.Replace(templatePath, p.cache.find(ref{replicaSets.GroupKind(), set.Namespace, set.Name}).Newer)
+	return quantity.DeepEqual(deployment.WithoutHash(set.Spec.Template), deployment.WithoutHash(d.Spec.Template)) && quantity.DeepEqual(newerFields, p.inherited)
 }
 
 func syncDaemonSet(p *pass, set *appsv1.DaemonSet) {
 	if set.DeletionTimestamp != nil {
 		return
 	}
-	above := p.cache.find(p.ref).Newer
+	newerFields := p.cache.find(p.ref).Newer
 	history := daemonset.History{Set: set, Revisions: revisions.claim(p, set, nil), Pods: pods.claim(p, set, nil)}
-	data, err := revision.Data(&p.on, &set.Spec.Template, above)
+	data, err := revision.Data(&p.on, &set.Spec.Template, newerFields)
 	if p.fail(err); p.err != nil {
 		return
 	}
-	history.Data, history.Hash = data, p.hasher.Hash(&set.Spec.Template, above, set.Status.CollisionCount)
+	history.Data, history.Hash = data, p.hasher.Hash(&set.Spec.Template, newerFields, set.Status.CollisionCount)
 	history.NameTaken = revisions.get(p.cache, set.Namespace, set.Name+"-"+history.Hash) != nil
 	step, hash := history.Plan()
 	if p.do(step); hash == "" || p.err != nil {
 		return
 	}
 
-	p.handDown(podSpecPath, "spec")
+	p.inheritNewerFields(podSpecPath, "spec")
 	state := daemonset.State{Set: set, Pods: history.Pods, Nodes: nodes.all(p.cache), Hash: hash}
 	p.do(daemonset.Plan(state, p.now))
 	state.Pods = pods.controlledBy(p.cache, set)
@@ -141,10 +141,10 @@ func syncJob(p *pass, j *batchv1.Job) {
 	if p.err != nil || p.tooLarge(min(ptr.Deref(j.Spec.Parallelism, 1), ptr.Deref(j.Spec.Completions, math.MaxInt32))) {
 		return
 	}
-	p.handDown(podSpecPath, "spec")
-	step, failures := job.Plan(&p.on, j, own, recall[job.Failures](p), p.now)
+	p.inheritNewerFields(podSpecPath, "spec")
+	step, failures := job.Plan(&p.on, j, own, savedState[job.Failures](p), p.now)
 	if p.do(step) > 0 {
-		p.remember(failures)
+		p.saveState(failures)
 	}
 }
 
@@ -153,14 +153,14 @@ func releaseJobPod(p *pass, pod *corev1.Pod) { p.do(job.Release(pod, jobs.contro
 func expireJob(p *pass, j *batchv1.Job) { p.do(job.Expire(j, p.now)) }
 
 func syncCronJob(p *pass, cron *batchv1.CronJob) {
-	p.handDown("spec.jobTemplate.spec", "spec")
+	p.inheritNewerFields("spec.jobTemplate.spec", "spec")
 	before := jobs.controlledBy(p.cache, cron)
 	step := cronjob.Plan(cron, before, p.now)
 	schedule := ptr.Deref(cron.Spec.TimeZone, "") + " " + cron.Spec.Schedule
-	if earlier := recall[string](p); earlier != "" && earlier != schedule {
+	if earlier := savedState[string](p); earlier != "" && earlier != schedule {
 		step.Writes = nil // a new schedule starts with its next time, unless something else happens first
 	}
-	p.remember(schedule)
+	p.saveState(schedule)
 	p.do(step)
 	p.do(cronjob.Status(cron, before, jobs.controlledBy(p.cache, cron)))
 }

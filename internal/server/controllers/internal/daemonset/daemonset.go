@@ -27,8 +27,8 @@ type State struct {
 	Hash string
 }
 
-// place is a node, and the set's pods on it.
-type place struct {
+// nodePods is a node, and the set's pods on it.
+type nodePods struct {
 	node string
 	// wanted says that the node is to get a pod, and tolerated that it may keep one.
 	wanted, tolerated bool
@@ -36,9 +36,10 @@ type place struct {
 	pods, live []*corev1.Pod
 }
 
-type survey struct {
+// run is one decision.
+type run struct {
 	State
-	places    []place
+	nodes     []nodePods
 	strays    []*corev1.Pod // wait for a node that does not exist
 	available plan.Availability
 	desired   int
@@ -48,8 +49,8 @@ type survey struct {
 	step plan.Step
 }
 
-func newSurvey(state State, now time.Time) *survey {
-	s := &survey{State: state, available: plan.Availability{MinReadySeconds: state.Set.Spec.MinReadySeconds, Now: now}}
+func newRun(state State, now time.Time) *run {
+	s := &run{State: state, available: plan.Availability{MinReadySeconds: state.Set.Spec.MinReadySeconds, Now: now}}
 	byNode := map[string][]*corev1.Pod{}
 	for _, pod := range state.Pods {
 		if pod.DeletionTimestamp == nil || !podstate.Finished(pod) {
@@ -58,17 +59,17 @@ func newSurvey(state State, now time.Time) *survey {
 	}
 	sample := s.newPod()
 	for _, node := range state.Nodes {
-		p := place{node: node.Name, pods: byNode[node.Name]}
+		p := nodePods{node: node.Name, pods: byNode[node.Name]}
 		slices.SortStableFunc(p.pods, func(a, b *corev1.Pod) int { return cmp.Compare(len(b.Spec.NodeName), len(a.Spec.NodeName)) })
 		p.live = plan.Filter(p.pods, podstate.Active)
-		p.tolerated = scheduler.Selects(sample, node) && !scheduler.Repelled(sample, node.Spec.Taints, corev1.TaintEffectNoExecute)
-		if p.wanted = p.tolerated && !scheduler.Repelled(sample, node.Spec.Taints, corev1.TaintEffectNoSchedule); p.wanted {
+		p.tolerated = scheduler.Selects(sample, node) && !scheduler.HasUntoleratedTaint(sample, node.Spec.Taints, corev1.TaintEffectNoExecute)
+		if p.wanted = p.tolerated && !scheduler.HasUntoleratedTaint(sample, node.Spec.Taints, corev1.TaintEffectNoSchedule); p.wanted {
 			s.desired++
 		}
-		s.places = append(s.places, p)
+		s.nodes = append(s.nodes, p)
 		delete(byNode, node.Name)
 	}
-	slices.SortFunc(s.places, func(a, b place) int { return strings.Compare(a.node, b.node) })
+	slices.SortFunc(s.nodes, func(a, b nodePods) int { return strings.Compare(a.node, b.node) })
 	delete(byNode, "")
 	for _, node := range slices.Sorted(maps.Keys(byNode)) {
 		s.strays = append(s.strays, plan.Filter(byNode[node], func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })...)
@@ -85,8 +86,8 @@ func newSurvey(state State, now time.Time) *survey {
 // Plan gives each node its pod, and once that is done takes a rolling update a step further.
 // A cluster picks the next node at random. Here they go by name.
 func Plan(state State, now time.Time) plan.Step {
-	s := newSurvey(state, now)
-	for _, p := range s.places {
+	s := newRun(state, now)
+	for _, p := range s.nodes {
 		s.keepOnePod(p)
 	}
 	s.remove("its node does not exist", s.strays...)
@@ -102,12 +103,12 @@ func Plan(state State, now time.Time) plan.Step {
 
 // NeedsChange reports whether a pod must come or go on one of the state's nodes.
 func NeedsChange(state State) bool {
-	return slices.ContainsFunc(newSurvey(state, time.Time{}).places, func(p place) bool {
+	return slices.ContainsFunc(newRun(state, time.Time{}).nodes, func(p nodePods) bool {
 		return p.wanted && len(p.pods) == 0 || !p.tolerated && len(p.pods) > 0
 	})
 }
 
-func (s *survey) keepOnePod(p place) {
+func (s *run) keepOnePod(p nodePods) {
 	if !p.tolerated {
 		s.remove("its node is not to have one", p.pods...)
 		return
@@ -129,10 +130,10 @@ func (s *survey) keepOnePod(p place) {
 }
 
 // roll deletes the old pods that are down anyway, and as many others as maxUnavailable allows.
-func (s *survey) roll() {
+func (s *run) roll() {
 	room := s.maxUnavailable
 	var candidates []*corev1.Pod
-	for _, p := range s.places {
+	for _, p := range s.nodes {
 		switch _, old := s.split(p.live); {
 		case !p.wanted && len(p.pods) == 0:
 		case len(p.live) != 1 || !s.available.Has(p.live[0]):
@@ -146,10 +147,10 @@ func (s *survey) roll() {
 }
 
 // surge puts an updated pod beside each old one that is down, and beside as many others as maxSurge allows.
-func (s *survey) surge() {
+func (s *run) surge() {
 	room := s.maxSurge
 	var candidates []string
-	for _, p := range s.places {
+	for _, p := range s.nodes {
 		switch updated, old := s.split(p.live); {
 		case len(old) == 0:
 		case len(updated) > 0:
@@ -167,11 +168,11 @@ func (s *survey) surge() {
 	}
 }
 
-func (s *survey) split(pods []*corev1.Pod) (updated, old []*corev1.Pod) {
+func (s *run) split(pods []*corev1.Pod) (updated, old []*corev1.Pod) {
 	return plan.Filter(pods, s.isUpdated), plan.Filter(pods, func(pod *corev1.Pod) bool { return !s.isUpdated(pod) })
 }
 
-func (s *survey) remove(reason string, pods ...*corev1.Pod) {
+func (s *run) remove(reason string, pods ...*corev1.Pod) {
 	for _, pod := range pods {
 		if pod.DeletionTimestamp == nil {
 			s.step.Write(plan.Delete, pod, "%s", reason)
@@ -179,19 +180,19 @@ func (s *survey) remove(reason string, pods ...*corev1.Pod) {
 	}
 }
 
-func (s *survey) create(node string) {
+func (s *run) create(node string) {
 	s.step.Write(plan.Create, pinned(s.newPod(), node), "for the node %s", node)
 }
 
 // Status writes the set's status.
 func Status(state State, now time.Time) plan.Step {
-	s, set := newSurvey(state, now), *state.Set
+	s, set := newRun(state, now), *state.Set
 	set.Status = appsv1.DaemonSetStatus{
 		ObservedGeneration: set.Generation, DesiredNumberScheduled: int32(s.desired),
 		CollisionCount: set.Status.CollisionCount, Conditions: set.Status.Conditions,
 	}
 	status := &set.Status
-	for _, p := range s.places {
+	for _, p := range s.nodes {
 		switch {
 		case len(p.pods) == 0:
 		case !p.wanted:

@@ -14,7 +14,7 @@ import (
 const generationLabel = "pod-template-generation"
 
 // newPod returns the set's pod, for no node yet. It tolerates the troubles of a node.
-func (s *survey) newPod() *corev1.Pod {
+func (s *run) newPod() *corev1.Pod {
 	pod := plan.NewPod(&s.Set.Spec.Template, s.Set, appsv1.SchemeGroupVersion.WithKind("DaemonSet"))
 	metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.DefaultDaemonSetUniqueLabelKey, s.Hash)
 	if generation := s.Set.Annotations[appsv1.DeprecatedTemplateGeneration]; generation != "" {
@@ -65,7 +65,7 @@ func targetOf(pod *corev1.Pod) string {
 	return ""
 }
 
-func (s *survey) isUpdated(pod *corev1.Pod) bool {
+func (s *run) isUpdated(pod *corev1.Pod) bool {
 	generation := s.Set.Annotations[appsv1.DeprecatedTemplateGeneration]
 	return pod.Labels[appsv1.DefaultDaemonSetUniqueLabelKey] == s.Hash || generation != "" && pod.Labels[generationLabel] == generation
 }

@@ -11,8 +11,8 @@ import (
 // rescaled reports whether spec.replicas has changed since a set with pods was last resized.
 func (r *rollout) rescaled() bool {
 	return slices.ContainsFunc(active(r.all), func(set *appsv1.ReplicaSet) bool {
-		then, known := noted(set, desiredAnnotation)
-		return known && then != r.replicas()
+		recorded, known := replicasAnnotation(set, desiredAnnotation)
+		return known && recorded != r.replicas()
 	})
 }
 
@@ -42,8 +42,8 @@ func (r *rollout) saturated() bool {
 	if r.current == nil {
 		return false
 	}
-	then, known := noted(r.current, desiredAnnotation)
-	return known && then == r.replicas() && replicasOf(r.current) == then && r.current.Status.AvailableReplicas == then
+	recorded, known := replicasAnnotation(r.current, desiredAnnotation)
+	return known && recorded == r.replicas() && replicasOf(r.current) == recorded && r.current.Status.AvailableReplicas == recorded
 }
 
 // scaleInProportion shares a change among the sets of a rollout, largest first. Of two of a
@@ -78,9 +78,9 @@ func (r *rollout) scaleInProportion(sets []*appsv1.ReplicaSet) {
 
 // share returns the size at which a set has the same part of total as it had when it was last resized.
 func (r *rollout) share(set *appsv1.ReplicaSet, total int32) int32 {
-	then, _ := noted(set, maxAnnotation)
-	if then = cmp.Or(then, r.d.Status.Replicas); then == 0 {
+	recorded, _ := replicasAnnotation(set, maxAnnotation)
+	if recorded = cmp.Or(recorded, r.d.Status.Replicas); recorded == 0 {
 		return min(replicasOf(set), total)
 	}
-	return int32(math.Round(float64(replicasOf(set)) * float64(total) / float64(then)))
+	return int32(math.Round(float64(replicasOf(set)) * float64(total) / float64(recorded)))
 }

@@ -101,8 +101,8 @@ func (r *rollout) resize(set *appsv1.ReplicaSet, replicas int32) {
 	})
 }
 
-// noted reads an annotation of [rollout.resize].
-func noted(set *appsv1.ReplicaSet, annotation string) (int32, bool) {
+// replicasAnnotation reads one of the annotations of [rollout.resize].
+func replicasAnnotation(set *appsv1.ReplicaSet, annotation string) (int32, bool) {
 	n, err := strconv.ParseUint(set.Annotations[annotation], 10, 31)
 	return int32(n), err == nil
 }

@@ -91,7 +91,7 @@ func (h History) create(step *plan.Step, number int64, collisions *int32) string
 		name := h.Set.Name + "-" + hash
 		switch taken := h.Named(name); {
 		case taken == nil && plan.Finalizing(h.Set, metav1.FinalizerDeleteDependents):
-			// The real controller does create it, and races the collector until it loses. In fixed turns it never would.
+			// The real controller creates it until the garbage collector wins the race. Here they take turns, so that would never end.
 			return name
 		case taken == nil:
 			step.Write(plan.Create, &appsv1.ControllerRevision{

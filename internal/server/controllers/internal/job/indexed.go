@@ -37,7 +37,7 @@ func (r *run) noteIndexes() {
 		case pod.Status.Phase == corev1.PodSucceeded:
 			r.succeeded.add(index, index)
 		case limit == nil || !r.hasFailed(pod) || !r.counts(pod):
-		case r.actionFor(pod) == batchv1.PodFailurePolicyActionFailIndex || counted(pod, batchv1.JobIndexFailureCountAnnotation) >= int(*limit):
+		case r.actionFor(pod) == batchv1.PodFailurePolicyActionFailIndex || annotatedCount(pod, batchv1.JobIndexFailureCountAnnotation) >= int(*limit):
 			r.failed.add(index, index)
 		}
 	}
@@ -47,13 +47,13 @@ func (r *run) noteIndexes() {
 	}
 }
 
-func counted(pod *corev1.Pod, annotation string) int {
+func annotatedCount(pod *corev1.Pod, annotation string) int {
 	n, _ := strconv.Atoi(pod.Annotations[annotation])
 	return max(n, 0)
 }
 
 func earlierFailures(pod *corev1.Pod) int {
-	return counted(pod, batchv1.JobIndexFailureCountAnnotation) + counted(pod, batchv1.JobIndexIgnoredFailureCountAnnotation)
+	return annotatedCount(pod, batchv1.JobIndexFailureCountAnnotation) + annotatedCount(pod, batchv1.JobIndexIgnoredFailureCountAnnotation)
 }
 
 // awaitsReplacement reports whether a failed pod must stay, since it alone knows how often its index has failed.
@@ -98,7 +98,7 @@ func (r *run) carryFailures(pod, last *corev1.Pod) bool {
 		pod.Annotations[batchv1.JobIndexFailureCountAnnotation] = "0"
 		return true
 	}
-	failures, ignored := counted(last, batchv1.JobIndexFailureCountAnnotation), counted(last, batchv1.JobIndexIgnoredFailureCountAnnotation)
+	failures, ignored := annotatedCount(last, batchv1.JobIndexFailureCountAnnotation), annotatedCount(last, batchv1.JobIndexIgnoredFailureCountAnnotation)
 	if r.counts(last) {
 		failures++
 	} else {

@@ -50,10 +50,10 @@ func Managed(job *batchv1.Job) bool {
 
 // Outcome returns a Job's condition Complete or Failed, or nil if neither is true.
 func Outcome(job *batchv1.Job) *batchv1.JobCondition {
-	return holding(job, batchv1.JobComplete, batchv1.JobFailed)
+	return trueCondition(job, batchv1.JobComplete, batchv1.JobFailed)
 }
 
-func holding(job *batchv1.Job, names ...batchv1.JobConditionType) *batchv1.JobCondition {
+func trueCondition(job *batchv1.Job, names ...batchv1.JobConditionType) *batchv1.JobCondition {
 	for i := range job.Status.Conditions {
 		if c := &job.Status.Conditions[i]; c.Status == corev1.ConditionTrue && slices.Contains(names, c.Type) {
 			return c
@@ -103,8 +103,8 @@ func (r *run) suspended() bool { return ptr.Deref(r.job.Spec.Suspend, false) }
 // noteSuspension starts the clock of the Job, and does so again when it is resumed.
 func (r *run) noteSuspension() {
 	status, start := &r.job.Status, ptr.To(plan.Stamp(r.now))
-	switch wasSuspended := holding(r.job, batchv1.JobSuspended) != nil; {
-	case r.job.DeletionTimestamp != nil || holding(r.job, batchv1.JobFailureTarget, batchv1.JobSuccessCriteriaMet) != nil:
+	switch wasSuspended := trueCondition(r.job, batchv1.JobSuspended) != nil; {
+	case r.job.DeletionTimestamp != nil || trueCondition(r.job, batchv1.JobFailureTarget, batchv1.JobSuccessCriteriaMet) != nil:
 	case r.suspended() && !wasSuspended:
 		r.setCondition(batchv1.JobSuspended, corev1.ConditionTrue, "JobSuspended", "spec.suspend is true")
 		if r.on.On(feature.MutableSchedulingDirectivesForSuspendedJobs) {

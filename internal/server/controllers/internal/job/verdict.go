@@ -16,7 +16,7 @@ import (
 // judge returns the condition FailureTarget or SuccessCriteriaMet, and adds it if it is new.
 // It returns nil for a Job that goes on. The first cause that holds gives the reason.
 func (r *run) judge() *batchv1.JobCondition {
-	if earlier := holding(r.job, batchv1.JobSuccessCriteriaMet, batchv1.JobFailureTarget); earlier != nil {
+	if earlier := trueCondition(r.job, batchv1.JobSuccessCriteriaMet, batchv1.JobFailureTarget); earlier != nil {
 		return ptr.To(*earlier)
 	}
 	fail := func(reason, format string, args ...any) *batchv1.JobCondition {

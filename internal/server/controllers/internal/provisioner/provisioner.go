@@ -14,8 +14,8 @@ import (
 // protection keeps a claim for as long as a pod uses it.
 const protection = "kubernetes.io/pvc-protection"
 
-// FirstClass creates the default StorageClass, whose claims can grow.
-func FirstClass() (step plan.Step) {
+// DefaultClass creates the default StorageClass, whose claims can grow.
+func DefaultClass() (step plan.Step) {
 	step.Write(plan.Create, &storagev1.StorageClass{
 		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
 		Provisioner: "example.com/provisioner", AllowVolumeExpansion: ptr.To(true),

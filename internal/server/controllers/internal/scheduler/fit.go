@@ -13,8 +13,8 @@ func Selects(pod *corev1.Pod, node *corev1.Node) bool {
 	return matches && (pod.Spec.NodeName == "" || pod.Spec.NodeName == node.Name)
 }
 
-// Repelled reports whether one of the taints has one of the effects, and the pod does not tolerate it.
-func Repelled(pod *corev1.Pod, taints []corev1.Taint, effects ...corev1.TaintEffect) bool {
+// HasUntoleratedTaint reports whether one of the taints has one of the effects, and the pod does not tolerate it.
+func HasUntoleratedTaint(pod *corev1.Pod, taints []corev1.Taint, effects ...corev1.TaintEffect) bool {
 	return slices.ContainsFunc(taints, func(taint corev1.Taint) bool {
 		return slices.Contains(effects, taint.Effect) && !slices.ContainsFunc(pod.Spec.Tolerations, func(t corev1.Toleration) bool { return tolerates(t, taint) })
 	})

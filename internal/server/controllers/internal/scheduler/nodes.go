@@ -12,8 +12,8 @@ import (
 	"github.com/kuberules/kuberules/internal/server/controllers/internal/plan"
 )
 
-// FirstNodes creates node-1 to node-3, each in a zone of its own.
-func FirstNodes() (step plan.Step) {
+// InitialNodes creates node-1 to node-3, each in a zone of its own.
+func InitialNodes() (step plan.Step) {
 	for i, zone := range []string{"zone-a", "zone-b", "zone-c"} {
 		name := fmt.Sprint("node-", i+1)
 		size := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("64"), corev1.ResourceMemory: resource.MustParse("256Gi"), corev1.ResourcePods: resource.MustParse("10k")}

@@ -82,9 +82,9 @@ func (c Cluster) choose(pod *corev1.Pod) (node, obstacle string) {
 func objectionTo(node *corev1.Node, pod *corev1.Pod, avoided sets.Set[domain]) string {
 	cordon := []corev1.Taint{{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}}
 	switch {
-	case node.Spec.Unschedulable && Repelled(pod, cordon, corev1.TaintEffectNoSchedule):
+	case node.Spec.Unschedulable && HasUntoleratedTaint(pod, cordon, corev1.TaintEffectNoSchedule):
 		return "is cordoned"
-	case Repelled(pod, node.Spec.Taints, corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute):
+	case HasUntoleratedTaint(pod, node.Spec.Taints, corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute):
 		return "has a taint that the pod does not tolerate"
 	case !Selects(pod, node):
 		return "does not match the pod's nodeSelector or node affinity"

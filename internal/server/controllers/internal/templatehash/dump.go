@@ -13,8 +13,8 @@ import (
 // dumper writes a value as apimachinery's dump.ForHash does.
 type dumper struct {
 	*Hasher
-	above newer.Fields
-	text  []byte
+	newerFields newer.Fields
+	text        []byte
 }
 
 func (d *dumper) write(parts ...string) {
@@ -75,7 +75,7 @@ func (d *dumper) members(v reflect.Value, path string) {
 		if d.write(m.name, ":"); m.jsonName != "" {
 			at = d.below(path, ".", m.jsonName)
 		}
-		switch field, set := d.above[at]; {
+		switch field, set := d.newerFields[at]; {
 		case m.typeName == "":
 			d.typed(v.Field(m.index), at)
 		case set:
@@ -89,7 +89,7 @@ func (d *dumper) members(v reflect.Value, path string) {
 
 // below spells a path out only if there is a field to find by it.
 func (d *dumper) below(path string, steps ...string) string {
-	if len(d.above) == 0 {
+	if len(d.newerFields) == 0 {
 		return ""
 	}
 	return path + strings.Join(steps, "")

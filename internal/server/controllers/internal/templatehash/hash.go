@@ -28,25 +28,25 @@ type Hasher struct {
 // New returns the hasher of a cluster.
 func New(on feature.Set) *Hasher { return &Hasher{on, map[reflect.Type][]member{}} }
 
-// Hash returns the hash of a stored template at spec.template. above holds the workload's
+// Hash returns the hash of a stored template at spec.template. newerFields are the workload's
 // fields above the k8s.io/api floor, and collisions is its status.collisionCount.
-func (h *Hasher) Hash(template *corev1.PodTemplateSpec, above newer.Fields, collisions *int32) string {
+func (h *Hasher) Hash(template *corev1.PodTemplateSpec, newerFields newer.Fields, collisions *int32) string {
 	sum := fnv.New32a()
-	_, _ = sum.Write(h.dump(template, above))
+	_, _ = sum.Write(h.dump(template, newerFields))
 	if collisions != nil {
 		_, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, uint64(uint32(*collisions))))
 	}
 	return rand.SafeEncodeString(strconv.FormatUint(uint64(sum.Sum32()), 10))
 }
 
-func (h *Hasher) dump(template *corev1.PodTemplateSpec, above newer.Fields) []byte {
+func (h *Hasher) dump(template *corev1.PodTemplateSpec, newerFields newer.Fields) []byte {
 	// A controller gets the template as protobuf, which settles how a quantity is held, and
 	// makes empty lists nil. Neither direction fails for a stored template.
 	var received corev1.PodTemplateSpec
 	wire, _ := template.Marshal()
 	_ = received.Unmarshal(wire)
 
-	d := dumper{Hasher: h, above: above}
+	d := dumper{Hasher: h, newerFields: newerFields}
 	d.typed(reflect.ValueOf(received), "spec.template")
 	return d.text
 }

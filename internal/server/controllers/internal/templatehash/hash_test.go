@@ -32,18 +32,18 @@ func TestTheDumpIsTheLibrarysOnTheReleaseOfTheLinkedTypes(t *testing.T) {
 
 func TestTheDumpHasTheFieldsOfTheRelease(t *testing.T) {
 	template := &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Volumes: []corev1.Volume{{VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}}}}
-	above := newer.Fields{"spec.template.spec.volumes[0].emptyDir.mode": {Value: ptr.To[int32](448)}}
+	newerFields := newer.Fields{"spec.template.spec.volumes[0].emptyDir.mode": {Value: ptr.To[int32](448)}}
 	for _, test := range []struct {
-		release feature.Release
-		above   newer.Fields
-		want    string
+		release     feature.Release
+		newerFields newer.Fields
+		want        string
 	}{
 		{31, nil, " ResourceClaims:([]v1.PodResourceClaim)<nil>}}"},
 		{35, nil, " HostnameOverride:(*string)<nil> WorkloadRef:(*v1.WorkloadReference)<nil>}}"},
 		{37, nil, " Mode:(*int32)<nil>}"},
-		{37, above, " Mode:(*int32)448}"},
+		{37, newerFields, " Mode:(*int32)448}"},
 	} {
-		if got := string(New(feature.Of(test.release)).dump(template, test.above)); !strings.Contains(got, test.want) {
+		if got := string(New(feature.Of(test.release)).dump(template, test.newerFields)); !strings.Contains(got, test.want) {
 			t.Errorf("%s lacks %q: %s", test.release, test.want, got)
 		}
 	}
