@@ -90,8 +90,11 @@ func start(opts Options, fail func(format string, args ...any)) (_ *Cluster, err
 }
 
 // Close ends all requests and watches, and waits for the cluster's goroutines. Later requests
-// fail. A second call does nothing.
+// fail. A second call does nothing, nor does one on the nil that [New] returns with an error.
 func (c *Cluster) Close() (err error) {
+	if c == nil {
+		return nil
+	}
 	c.mu.Lock()
 	listener := c.listener
 	c.closed, c.listener = true, nil

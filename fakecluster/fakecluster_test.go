@@ -243,8 +243,19 @@ func TestBadOptions(t *testing.T) {
 		"PodSecurty":  {Plugins: []string{"PodSecurty"}},
 		"deploymentz": {Controllers: []string{"deploymentz"}},
 	} {
-		if _, err := fakecluster.New(opts); err == nil || !strings.Contains(err.Error(), want) {
+		c, err := fakecluster.New(opts)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave %v", opts, err)
+		}
+		must(0, c.Close())
+	}
+}
+
+func TestStartWithoutATestReturnsAClosedCluster(t *testing.T) {
+	for _, none := range []testing.TB{nil, (*testing.T)(nil)} {
+		c := fakecluster.Start(none, fakecluster.Options{Load: []string{"nowhere"}})
+		if response, body := send(t, c.Config(), "GET /api", ""); response.StatusCode != http.StatusServiceUnavailable {
+			t.Errorf("with a %T the cluster answers %s", none, body)
 		}
 	}
 }

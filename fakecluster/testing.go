@@ -7,6 +7,7 @@ import (
 
 	"github.com/kuberules/kuberules/fakecluster/internal/handler"
 	"github.com/kuberules/kuberules/fakecluster/internal/writes"
+	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/server"
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
@@ -17,7 +18,14 @@ import (
 //
 // Inside a testing/synctest bubble it also removes, for the whole process, the millisecond that
 // apimachinery sleeps between two logged errors: that is counted on the wrong clock there.
+//
+// With a nil t nothing could report an error or close the cluster, so Start ignores opts and returns a closed one.
 func Start(t testing.TB, opts Options) *Cluster {
+	if request.IsNil(t) {
+		c, _ := New(Options{}) // only options can be wrong
+		_ = c.Close()          // only a listener can fail to close
+		return c
+	}
 	t.Helper()
 	if _, isBenchmark := t.(*testing.B); isBenchmark {
 		opts.AllowHotLoops = true
