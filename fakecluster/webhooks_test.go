@@ -58,6 +58,8 @@ func (s *admissionServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		patch(`[{"op":"add","path":"/data/` + argument + `","value":"` + review.Request.UserInfo.Username + `"}]`)
 	case "misfit":
 		patch(`[{"op":"remove","path":"/nothing/here"}]`)
+	case "blank":
+		patch(`[{"op":"replace","path":""}]`)
 	case "garble":
 		patch("{")
 	case "warn":
@@ -184,6 +186,16 @@ func TestWebhooksStayOnLoopback(t *testing.T) {
 		if calls := server.takeCalls(); !strings.Contains(body, test.want) || calls != test.calls {
 			t.Errorf("%s: got %s after %q", test.reason, body, calls)
 		}
+	}
+}
+
+func TestAWebhookPatchWithoutAValueIsAnError(t *testing.T) {
+	c := fakecluster.Start(t, fakecluster.Options{})
+	c.HandleService("shop", "hooks", new(admissionServer))
+	configure(t, c.Config(), "mutating", "c", []string{"clientConfig: {service: {namespace: shop, name: hooks, path: /blank}}"})
+	response, body := send(t, c.Config(), "POST /api/v1/namespaces/default/configmaps", `{"metadata":{"name":"m","labels":{"hook":"c"}}}`)
+	if response.StatusCode != http.StatusInternalServerError || !strings.Contains(body, "cannot be applied") {
+		t.Errorf("got %s", body)
 	}
 }
 

@@ -61,6 +61,7 @@ func TestBodies(t *testing.T) {
 
 		{"no list", "json", `{}`, bad, ""},
 		{"an unknown operation", "json", `[{"op":"x","path":"/a"}]`, invalid, ""},
+		{"a replacement without a value", "json", `[{"op":"replace","path":""}]`, bad, ""},
 		{"a test that fails", "json", `[{"op":"test","path":"/kind","value":"x"}]`, invalid, ""},
 		{"10,000 operations", "json", operations(10_000, test), "", ""},
 		{"10,001 operations", "json", operations(10_001, test), tooLarge, ""},

@@ -2,6 +2,7 @@ package patching
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -30,7 +31,9 @@ func (w *Write) jsonPatch(document []byte) ([]byte, error) {
 	if len(operations) > maxOperations {
 		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the JSON patch has %d operations, and the server takes %d", len(operations), maxOperations))
 	}
-	if document, err = ApplyJSONPatch(operations, document); err != nil {
+	if document, err = ApplyJSONPatch(operations, document); errors.Is(err, errMisplacedValue) {
+		return nil, w.malformed(err)
+	} else if err != nil {
 		return nil, &apierrors.StatusError{ErrStatus: metav1.Status{
 			Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid,
 			Message: w.explain("the JSON patch does not fit the object", err), Details: new(metav1.StatusDetails),
@@ -42,6 +45,7 @@ func (w *Write) jsonPatch(document []byte) ([]byte, error) {
 // ApplyJSONPatch stops before each copy to measure it. The library's own limit is a global
 // variable, which is not ours to set.
 func ApplyJSONPatch(operations jsonpatch.Patch, document []byte) (_ []byte, err error) {
+	defer onPanic(func() { err = errMisplacedValue })
 	var done, copied, measured int
 	for i, operation := range operations {
 		if operation.Kind() != "copy" {

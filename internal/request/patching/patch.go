@@ -67,15 +67,10 @@ func (w *Write) patched() (kinds.Object, error) {
 
 // patch returns the JSON of live once it is patched. live is of the kind sent, which has the fields of model.
 func (w *Write) patch(sent, model schema.GroupVersionKind, live []byte) (patched []byte, err error) {
-	defer func() {
-		// The libraries panic on some patches, such as one with a map for a merge key.
-		if recover() != nil {
-			err = w.malformed(errors.New("it has a null, a list or a map where none can be"))
-		}
-	}()
 	if w.Type == types.JSONPatchType {
 		return w.jsonPatch(live)
 	}
+	defer onPanic(func() { err = w.malformed(errMisplacedValue) })
 	var changes map[string]any
 	if err := w.parse(w.Patch, &changes); err != nil {
 		return nil, w.malformed(err)
@@ -89,6 +84,16 @@ func (w *Write) patch(sent, model schema.GroupVersionKind, live []byte) (patched
 		return nil, w.malformed(err)
 	}
 	return patched, err
+}
+
+// errMisplacedValue is for a patch on which a library panics, such as one with a map for a merge key.
+var errMisplacedValue = errors.New("it has a null, a list or a map where none can be")
+
+// onPanic must be deferred. It ends a panic, and then calls handle.
+func onPanic(handle func()) {
+	if recover() != nil {
+		handle()
+	}
 }
 
 func strategicPatch(kind schema.GroupVersionKind, strategies strategicpatch.LookupPatchMeta, live []byte, changes map[string]any) ([]byte, error) {
