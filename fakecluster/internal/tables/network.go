@@ -16,13 +16,20 @@ import (
 	"github.com/kuberules/kuberules/internal/value/lists"
 )
 
-// firstFew joins the first three items, and counts the rest.
+// shown is the number of items that a cell lists.
+const shown = 3
+
+// firstFew joins the first items, and counts the rest.
 func firstFew(items []string, absent string) string {
-	const shown = 3
-	if len(items) > shown {
-		return fmt.Sprintf("%s + %d more...", strings.Join(items[:shown], ","), len(items)-shown)
+	return cmp.Or(firstOf(items, len(items)), absent)
+}
+
+// firstOf is [firstFew] for a list of total items that begins with items.
+func firstOf(items []string, total int) string {
+	if total > shown {
+		return fmt.Sprintf("%s + %d more...", strings.Join(items[:shown], ","), total-shown)
 	}
-	return cmp.Or(strings.Join(items, ","), absent)
+	return strings.Join(items, ",")
 }
 
 func service(o *corev1.Service, now clock) []any {
@@ -43,22 +50,25 @@ func service(o *corev1.Service, now clock) []any {
 	}
 }
 
+// endpoints only counts the pairs of an address and a port that it does not show, as there can be billions.
 func endpoints(o *corev1.Endpoints, now clock) []any {
-	var all []string
-	for _, subset := range o.Subsets {
-		if len(subset.Ports) == 0 {
-			all = append(all, lists.Map(subset.Addresses, func(address corev1.EndpointAddress) string { return address.IP })...)
-		}
-		for _, port := range subset.Ports {
-			for _, address := range subset.Addresses {
-				all = append(all, net.JoinHostPort(address.IP, fmt.Sprint(port.Port)))
-			}
-		}
-	}
 	if len(o.Subsets) == 0 {
-		all = []string{none}
+		return []any{o.Name, none, now.age(o)}
 	}
-	return []any{o.Name, firstFew(all, ""), now.age(o)}
+	var first []string
+	total := 0
+	for _, subset := range o.Subsets {
+		pairs := len(subset.Addresses) * max(len(subset.Ports), 1)
+		for i := range min(pairs, shown-len(first)) {
+			text := subset.Addresses[i%len(subset.Addresses)].IP
+			if len(subset.Ports) > 0 {
+				text = net.JoinHostPort(text, fmt.Sprint(subset.Ports[i/len(subset.Addresses)].Port))
+			}
+			first = append(first, text)
+		}
+		total += pairs
+	}
+	return []any{o.Name, firstOf(first, total), now.age(o)}
 }
 
 func endpointSlice(o *discoveryv1.EndpointSlice, now clock) []any {
