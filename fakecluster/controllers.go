@@ -39,6 +39,13 @@ func (c *Cluster) withControllers(use func(*controllers.Manager)) {
 	use(manager)
 }
 
+// waitForControllers returns when they have nothing to do before a later time, or when ctx ends.
+func (c *Cluster) waitForControllers(ctx context.Context) {
+	if c.controllers != nil {
+		c.controllers.Wait(ctx)
+	}
+}
+
 // Settle waits until the cluster is quiet: its controllers have nothing to do before a later
 // time, and nobody has changed an object for 50 ms. It does not wait for timers, such as a
 // Job's back-off, and cannot see an operator that takes longer than that between two writes.
@@ -52,9 +59,7 @@ func (c *Cluster) Settle(ctx context.Context) error {
 		if err := c.sleep(ctx, quietPeriod); err != nil {
 			return fmt.Errorf("waiting for the cluster to be quiet: %w", err)
 		}
-		if c.controllers != nil {
-			c.controllers.Wait(ctx)
-		}
+		c.waitForControllers(ctx)
 		if c.server.Revision() == before && ctx.Err() == nil {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package fakecluster
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -82,7 +83,7 @@ func start(opts Options, fail func(format string, args ...any)) (_ *Cluster, err
 	if err := c.startControllers(opts.Controllers); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	if err := load.Paths(c.server, admin, opts.Load); err != nil {
+	if err := load.Paths(c.server, admin, opts.Load, func() { c.waitForControllers(context.Background()) }); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	c.server.Observe(c.writes.Note)

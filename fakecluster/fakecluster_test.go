@@ -237,6 +237,19 @@ webhooks:
 	}
 }
 
+func TestLoadWaitsForTheDefaultAccount(t *testing.T) {
+	var pods string
+	for i := range 10 {
+		pods += fmt.Sprintf("---\n{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: new%d}, spec: {containers: [{name: c, image: i}]}}\n", i)
+	}
+	path := filepath.Join(t.TempDir(), "pods.yaml")
+	must(0, os.WriteFile(path, []byte(pods), 0o600))
+	c := fakecluster.Start(t, fakecluster.Options{Load: []string{path}, Plugins: []string{"ServiceAccount"}, Controllers: []string{"serviceaccount"}})
+	if _, body := send(t, c.Config(), "GET /api/v1/namespaces/new9/pods/p", ""); !strings.Contains(body, `"serviceAccountName":"default"`) {
+		t.Errorf("got %s", body)
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]fakecluster.Options{
 		"nowhere":     {Load: []string{"nowhere"}},

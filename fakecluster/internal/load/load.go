@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/internal/server"
 )
@@ -38,7 +39,8 @@ func stages() map[string]int {
 }
 
 // Paths creates the objects in files, and in the manifests under directories. It stops at the first error.
-func Paths(srv *server.Server, user *authenticationv1.UserInfo, paths []string) error {
+// waitForControllers is called before the first object of each namespace, which may need the default ServiceAccount.
+func Paths(srv *server.Server, user *authenticationv1.UserInfo, paths []string, waitForControllers func()) error {
 	settings := srv.Settings()
 	objects, err := readAll(paths, &settings)
 	if err != nil {
@@ -48,7 +50,7 @@ func Paths(srv *server.Server, user *authenticationv1.UserInfo, paths []string) 
 	slices.SortStableFunc(objects, func(a, b object) int {
 		return cmp.Compare(stage[a.kind.GroupKind().String()], stage[b.kind.GroupKind().String()])
 	})
-	l := loader{srv, user, map[identity]object{}}
+	l := loader{srv, user, waitForControllers, map[identity]object{}, sets.New[string]()}
 	for _, obj := range objects {
 		if err := l.create(obj); err != nil {
 			return fmt.Errorf("%s: %s %q: %w", obj.place, obj.kind.Kind, obj.name, err)
@@ -58,9 +60,13 @@ func Paths(srv *server.Server, user *authenticationv1.UserInfo, paths []string) 
 }
 
 type loader struct {
-	server  *server.Server
-	user    *authenticationv1.UserInfo
+	server             *server.Server
+	user               *authenticationv1.UserInfo
+	waitForControllers func()
+
 	created map[identity]object
+	// prepared are the namespaces that are ready for objects.
+	prepared sets.Set[string]
 }
 
 type identity struct {
@@ -79,7 +85,7 @@ func (l loader) create(obj object) error {
 	}
 	if kind.Namespaced() {
 		r.Namespace = cmp.Or(obj.namespace, metav1.NamespaceDefault)
-		if err := l.ensureNamespace(r.Namespace); err != nil {
+		if err := l.prepareNamespace(r.Namespace); err != nil {
 			return err
 		}
 	}
@@ -100,7 +106,12 @@ func (l loader) create(obj object) error {
 	return err
 }
 
-func (l loader) ensureNamespace(name string) error {
+func (l loader) prepareNamespace(name string) error {
+	if l.prepared.Has(name) {
+		return nil
+	}
+	l.prepared.Insert(name)
+	defer l.waitForControllers()
 	if _, exists := l.server.Objects().Get(schema.GroupKind{Kind: "Namespace"}, "", name); exists {
 		return nil
 	}
