@@ -9,8 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/admission"
+	"github.com/kuberules/kuberules/internal/value/lists"
 	"github.com/kuberules/kuberules/patch"
 )
 
@@ -47,6 +49,14 @@ func TestCreate(t *testing.T) {
 	}
 	if _, err := admission.Create(widget("apiVersion: example.com/v1alpha1"), widgets().Option()); err == nil {
 		t.Error("a version that is not served is taken")
+	}
+}
+
+func TestANumberBeyondItsFormatIsNamedByItsPath(t *testing.T) {
+	result, _ := admission.Create(widget("spec: {ports: [{name: a, port: 2147483648}, {name: b, port: 1}, {name: c, port: -2147483649}]}"), widgets().Option())
+	want := []string{"spec.ports[0].port must fit the format int32", "spec.ports[2].port must fit the format int32"}
+	if diff := cmp.Diff(want, lists.Map(result.Errors, func(err *field.Error) string { return err.Detail })); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

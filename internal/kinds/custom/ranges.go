@@ -1,8 +1,8 @@
 package custom
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,27 +14,51 @@ import (
 	"github.com/kuberules/kuberules/internal/report"
 )
 
-// isRangeError tells those that only some versions of the library give. [check.ranges] gives them with all.
+// isRangeError recognizes an error that only some versions of the library give. [check.ranges] replaces it.
 func isRangeError(err *field.Error) bool { return strings.HasPrefix(err.Detail, "Checked value") }
 
-// ranges finds the numbers that do not fit their format, such as int32. The server reports them all at reported.
+// ranges reports the numbers in value, which is at path, that do not fit their format, such as int32.
+// The server reports them all at reported.
 func (k *check) ranges(reported *report.Path, path string, s *structuralschema.Structural, value any, unchanged *common.CorrelatedObject) {
+	found := k.outOfRange(s, value, unchanged)
+	slices.SortFunc(found, func(a, b overflow) int { return cmp.Compare(a.path, b.path) })
+	for _, number := range found {
+		at := strings.TrimPrefix(path+number.path, ".")
+		k.Invalid(report.Root(at).ReportedAt(reported), number.value, "%s must fit the format %s", at, number.format)
+	}
+}
+
+// overflow is a number that does not fit its format.
+type overflow struct {
+	path, format string
+	value        any
+}
+
+// outOfRange builds the paths on its way back, so that a valid value needs none.
+func (k *check) outOfRange(s *structuralschema.Structural, value any, unchanged *common.CorrelatedObject) (found []overflow) {
 	if s == nil || unchanged != nil && unchanged.CachedDeepEqual() {
-		return
+		return nil
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			k.ranges(reported, strings.TrimPrefix(path+"."+key, "."), schemaOfField(s, key), value[key], unchanged.Key(key))
+		for key, member := range value {
+			for _, number := range k.outOfRange(schemaOfField(s, key), member, unchanged.Key(key)) {
+				number.path = "." + key + number.path
+				found = append(found, number)
+			}
 		}
 	case []any:
 		for i, item := range value {
-			k.ranges(reported, fmt.Sprintf("%s[%d]", path, i), s.Items, item, unchanged.Index(i))
+			for _, number := range k.outOfRange(s.Items, item, unchanged.Index(i)) {
+				number.path = fmt.Sprintf("[%d]%s", i, number.path)
+				found = append(found, number)
+			}
 		}
 	case int64, float64:
 		format := limitsOf(s).Format
-		if s.Type != "string" && knowsFormat(&k.Features, s.Type, format) && validate.IsValueValidAgainstRange(value, s.Type, format, "", "") != nil {
-			k.Invalid(report.Root(path).ReportedAt(reported), value, "%s must fit the format %s", path, format)
+		if format != "" && s.Type != "string" && validate.IsValueValidAgainstRange(value, s.Type, format, "", "") != nil && knowsFormat(&k.Features, s.Type, format) {
+			return []overflow{{format: format, value: value}}
 		}
 	}
+	return found
 }
