@@ -1,11 +1,11 @@
 package patching
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,11 +42,6 @@ func (w *Write) applied() (kinds.Object, error) {
 func (w *Write) decodeMerged(merged []byte) (kinds.Object, error) {
 	if !w.kind.Is(kinds.Custom) {
 		return w.decode(merged)
-	}
-	if !w.creates() {
-		live, _ := w.split(w.old) // as for the merge
-		text, _ := json.Marshal(live.Content)
-		w.defaulted = bytes.Equal(text, merged) // an apply that changes nothing adds no defaults
 	}
 	var whole map[string]any
 	if err := w.parse(merged, &whole); err != nil {
@@ -159,6 +154,8 @@ func (w *Write) merge(resource *fieldmanager.Resource, live fieldmanager.Object,
 		return nil, request.BadRequest("live object: %v", err)
 	}
 	w.entries = merged.Entries
+	// An apply that leaves a custom resource as it is adds no defaults.
+	w.defaulted = w.kind.Is(kinds.Custom) && !w.creates() && reflect.DeepEqual(merged.Content, live.Content)
 	data, _ := json.Marshal(merged.Content) // all of it has been JSON
 	return data, nil
 }
