@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
+
+	"github.com/kuberules/kuberules/internal/release/mergeschema"
 )
 
 // documenter gives schemas the descriptions that the linked k8s.io/api has, for kubectl explain.
@@ -42,7 +44,7 @@ func (d documenter) addFields(schema *spec.Schema, goType reflect.Type) {
 		}
 		property.Description = descriptions[name]
 		schema.Properties[name] = property
-		for part := &property; part != nil; part = elementOf(part) {
+		for part := &property; part != nil; part = mergeschema.ElementOf(part) {
 			if typeName, ok := referredType(part); ok {
 				d.add(typeName, field.Type)
 			}

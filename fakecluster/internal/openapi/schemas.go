@@ -14,11 +14,9 @@ import (
 	"github.com/kuberules/kuberules/internal/release/mergeschema"
 )
 
-const objectMeta = "meta.v1.ObjectMeta"
-
 // schemas returns those of the resources' kinds and of all that they lead to, after adapt has changed each part.
 func (s Source) schemas(resources []*catalog.Resource, adapt func(*spec.Schema)) map[string]*spec.Schema {
-	typeNames := []string{objectMeta}
+	typeNames := []string{mergeschema.ObjectMeta}
 	for _, r := range resources {
 		if r.Custom == nil {
 			typeNames = append(typeNames, mergeschema.TypeName(r.Kind))
@@ -26,7 +24,7 @@ func (s Source) schemas(resources []*catalog.Resource, adapt func(*spec.Schema))
 	}
 	builtIn := mergeschema.Of(s.Release, false).Definitions(typeNames...)
 	documented := documenter{builtIn, map[string]bool{}}
-	documented.add(objectMeta, reflect.TypeFor[metav1.ObjectMeta]())
+	documented.add(mergeschema.ObjectMeta, reflect.TypeFor[metav1.ObjectMeta]())
 
 	all := map[string]*spec.Schema{}
 	for name, schema := range builtIn {
@@ -45,7 +43,7 @@ func (s Source) schemas(resources []*catalog.Resource, adapt func(*spec.Schema))
 		all[name].AddExtension(kindExtension, []Object{kindValue(r.Kind)})
 	}
 	for _, schema := range all {
-		walk(schema, adapt)
+		mergeschema.Walk(schema, adapt)
 	}
 	return all
 }
@@ -69,36 +67,8 @@ func customSchema(r *catalog.Resource) *spec.Schema {
 		data, _ := json.Marshal(validation.OpenAPIV3Schema) // both types are the same part of OpenAPI
 		_ = json.Unmarshal(data, schema)
 	}
-	walk(schema, func(part *spec.Schema) {
-		if embedded, _ := part.Extensions.GetBool("x-kubernetes-embedded-resource"); embedded || part == schema {
-			part.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
-			part.SetProperty("metadata", *spec.RefSchema(mergeschema.RefPrefix + objectMeta))
-		}
-	})
+	mergeschema.AddMetadata(schema)
 	return schema
-}
-
-// walk visits the schemas of fields, elements and map values, and last schema itself.
-func walk(schema *spec.Schema, visit func(*spec.Schema)) {
-	for name, property := range schema.Properties {
-		walk(&property, visit)
-		schema.Properties[name] = property
-	}
-	if element := elementOf(schema); element != nil {
-		walk(element, visit)
-	}
-	visit(schema)
-}
-
-// elementOf returns nil if schema is neither of a list nor of a map.
-func elementOf(schema *spec.Schema) *spec.Schema {
-	switch {
-	case schema.Items != nil:
-		return schema.Items.Schema
-	case schema.AdditionalProperties != nil:
-		return schema.AdditionalProperties.Schema
-	}
-	return nil
 }
 
 func referredType(schema *spec.Schema) (typeName string, ok bool) {

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
-	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/rules"
@@ -67,9 +66,6 @@ func (v *Version) Err() error { return v.compiled().err }
 
 // Structural returns the schema, which the caller must not change.
 func (v *Version) Structural() *structuralschema.Structural { return v.compiled().structural }
-
-// OpenAPI returns a new copy of the schema, without the type and the metadata that all objects have.
-func (v *Version) OpenAPI() *spec.Schema { return v.Structural().ToKubeOpenAPI() }
 
 // Prune implements [kinds.Schema]. It also drops the nulls that are not allowed, and reads
 // the metadata of embedded objects.

@@ -15,6 +15,9 @@ import (
 // RefPrefix is what a reference in [Schema.Definitions] has before the name of a type.
 const RefPrefix = "#/components/schemas/"
 
+// ObjectMeta is the name of the type of every object's metadata.
+const ObjectMeta = "meta.v1.ObjectMeta"
+
 // Definitions returns the OpenAPI schemas of these types and of all that they lead to, by
 // name. They are the caller's own.
 func (s *Schema) Definitions(typeNames ...string) map[string]*spec.Schema {
