@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
@@ -54,16 +53,16 @@ func isInSchema(err *field.Error) bool { return strings.Contains(err.Field, ".op
 // withAllLibraries returns the errors in the schemas when rules may use all that the linked library
 // has. It allows that for the expressions that the old definition has, so old is given them all.
 func withAllLibraries(crd, old *apiextensions.CustomResourceDefinition, expressions sets.Set[string]) field.ErrorList {
-	holder := &apiextensions.JSONSchemaProps{Type: "object"}
+	withRules := &apiextensions.JSONSchemaProps{Type: "object"}
 	for expression := range expressions {
-		holder.XValidations = append(holder.XValidations, apiextensions.ValidationRule{Rule: expression, MessageExpression: expression})
+		withRules.XValidations = append(withRules.XValidations, apiextensions.ValidationRule{Rule: expression, MessageExpression: expression})
 	}
 	var given apiextensions.CustomResourceDefinition
 	if old != nil {
 		given = *old
 	}
 	given.Spec.Versions = append(slices.Clone(given.Spec.Versions),
-		apiextensions.CustomResourceDefinitionVersion{Schema: &apiextensions.CustomResourceValidation{OpenAPIV3Schema: holder}})
+		apiextensions.CustomResourceDefinitionVersion{Schema: &apiextensions.CustomResourceValidation{OpenAPIV3Schema: withRules}})
 	return slices.DeleteFunc(libraryErrors(crd, &given), func(err *field.Error) bool { return !isInSchema(err) })
 }
 
@@ -116,25 +115,4 @@ func tooNewFor(on *feature.Set, crd *apiextensions.CustomResourceDefinition, sto
 		checkSchema(field.NewPath("spec", "versions").Index(i).Child("schema"), v.Schema)
 	}
 	return errs
-}
-
-// warnOfFormats names the formats that the server does not know, unless old had them too.
-func warnOfFormats(c *report.Collector, crd, old *CRD) {
-	if !c.On(feature.UnknownFormatWarnings) {
-		return
-	}
-	seen := sets.New[string]()
-	unknown := func(crd *CRD, found func(p *field.Path, format string)) {
-		walkSchemas(crd, func(p *field.Path, s *apiextensionsv1.JSONSchemaProps) {
-			asked := s.Type == "string" || c.On(feature.NumberFormats)
-			if s.Format != "" && asked && !seen.Has(s.Format) && !knowsFormat(&c.Features, s.Type, s.Format) {
-				seen.Insert(s.Format)
-				found(p, s.Format)
-			}
-		})
-	}
-	unknown(old, func(*field.Path, string) {})
-	unknown(crd, func(p *field.Path, format string) {
-		c.Warn(report.UnknownFormat, report.Under(p.Child("format")).ReportedAt(nil), "the server does not know the format %q, and checks nothing for it: use a pattern or a rule", format)
-	})
 }

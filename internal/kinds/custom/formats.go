@@ -4,11 +4,15 @@ import (
 	"slices"
 	"sync"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kuberules/kuberules/internal/release/feature"
+	"github.com/kuberules/kuberules/internal/report"
 )
 
 // valueCheckers check types, bounds, patterns and formats.
@@ -62,4 +66,25 @@ func knowsFormat(on *feature.Set, valueType, format string) bool {
 // the release before, so that the cluster can be rolled back.
 func compatibilityVersion(on *feature.Set) *version.Version {
 	return version.MajorMinor(1, uint(on.Release()-1))
+}
+
+// warnOfFormats names the formats that the server does not know, unless old had them too.
+func warnOfFormats(c *report.Collector, crd, old *CRD) {
+	if !c.On(feature.UnknownFormatWarnings) {
+		return
+	}
+	seen := sets.New[string]()
+	unknown := func(crd *CRD, found func(p *field.Path, format string)) {
+		walkSchemas(crd, func(p *field.Path, s *apiextensionsv1.JSONSchemaProps) {
+			checked := s.Type == "string" || c.On(feature.NumberFormats)
+			if s.Format != "" && checked && !seen.Has(s.Format) && !knowsFormat(&c.Features, s.Type, s.Format) {
+				seen.Insert(s.Format)
+				found(p, s.Format)
+			}
+		})
+	}
+	unknown(old, func(*field.Path, string) {})
+	unknown(crd, func(p *field.Path, format string) {
+		c.Warn(report.UnknownFormat, report.Under(p.Child("format")).ReportedAt(nil), "the server does not know the format %q, and checks nothing for it: use a pattern or a rule", format)
+	})
 }

@@ -146,16 +146,16 @@ func (c *comparison) bounds(p *field.Path, value string, old, s *structuralschem
 		name    string
 		tighter int
 		was, is *float64
-		// closes is set if the bound itself is no longer allowed.
-		closes bool
+		// turnsExclusive is set if the bound itself is no longer allowed.
+		turnsExclusive bool
 	}{
 		{"minimum", lower, old.Minimum, s.Minimum, s.ExclusiveMinimum && !old.ExclusiveMinimum},
 		{"maximum", upper, old.Maximum, s.Maximum, s.ExclusiveMaximum && !old.ExclusiveMaximum},
-		{"minLength", lower, count(old.MinLength), count(s.MinLength), false},
+		{"minLength", lower, orZero(old.MinLength), orZero(s.MinLength), false},
 		{"maxLength", upper, asFloat(old.MaxLength), asFloat(s.MaxLength), false},
-		{"minItems", lower, count(old.MinItems), count(s.MinItems), false},
+		{"minItems", lower, orZero(old.MinItems), orZero(s.MinItems), false},
 		{"maxItems", upper, asFloat(old.MaxItems), asFloat(s.MaxItems), false},
-		{"minProperties", lower, count(old.MinProperties), count(s.MinProperties), false},
+		{"minProperties", lower, orZero(old.MinProperties), orZero(s.MinProperties), false},
 		{"maxProperties", upper, asFloat(old.MaxProperties), asFloat(s.MaxProperties), false},
 	} {
 		switch {
@@ -164,7 +164,7 @@ func (c *comparison) bounds(p *field.Path, value string, old, s *structuralschem
 			c.add(p.Child(b.name), value, "gets a %s of %.15g", b.name, *b.is)
 		case cmp.Compare(*b.is, *b.was) == b.tighter:
 			c.add(p.Child(b.name), value, "has a %s of %.15g, and no longer of %.15g", b.name, *b.is, *b.was)
-		case *b.is == *b.was && b.closes:
+		case *b.is == *b.was && b.turnsExclusive:
 			c.add(p.Child(b.name), value, "can no longer be %.15g, as the %s becomes exclusive", *b.is, b.name)
 		}
 	}
@@ -177,8 +177,8 @@ func asFloat(n *int64) *float64 {
 	return ptr.To(float64(*n))
 }
 
-// count is for a lower bound that is 0 anyway.
-func count(n *int64) *float64 { return ptr.To(float64(ptr.Deref(n, 0))) }
+// orZero reads the lower bound of a length, which is 0 if it is not set.
+func orZero(n *int64) *float64 { return ptr.To(float64(ptr.Deref(n, 0))) }
 
 func (c *comparison) choices(p *field.Path, value string, old, s *structuralschema.ValueValidation) {
 	switch lost := enumOf(old).Difference(enumOf(s)); {

@@ -2,14 +2,12 @@ package custom
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strings"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/internal/report"
@@ -82,14 +80,4 @@ func scalePath(dotted string) *report.Path {
 	return report.Root(strings.TrimPrefix(dotted, ".")).ReportedAt(report.Root(dotted))
 }
 
-// SelectableValues returns the values of the Selectable fields of obj. An absent one is "".
-func (v *Version) SelectableValues(obj *rules.Untyped) fields.Set {
-	values := fields.Set{}
-	for _, path := range v.Selectable {
-		values[path] = ""
-		if value, _, _ := unstructured.NestedFieldNoCopy(obj.Content, splitPath(path)...); value != nil {
-			values[path] = fmt.Sprint(value)
-		}
-	}
-	return values
-}
+func splitPath(dotted string) []string { return strings.Split(strings.TrimPrefix(dotted, "."), ".") }

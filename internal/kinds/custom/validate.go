@@ -3,14 +3,12 @@ package custom
 import (
 	"context"
 	"slices"
-	"strings"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/cel/common"
 
@@ -110,27 +108,9 @@ func validateEmbedded(obj map[string]any, s *structuralschema.Structural) field.
 	return validate(context.Background(), nil, obj, s, false)
 }
 
-// warnOfFinalizers is for the new ones without a domain, which a built-in kind would refuse.
-func warnOfFinalizers(c *report.Collector, obj, old *rules.Untyped) {
-	seen := sets.New[string]()
-	if old != nil {
-		seen.Insert(old.Finalizers...)
-	}
-	for i, name := range obj.Finalizers {
-		bare := c.Scratch()
-		if meta.FinalizerDomain(&bare, nil, name); len(bare.Errors) > 0 && !seen.Has(name) {
-			p := report.Root("metadata").Child("finalizers")
-			c.Warn(report.BareFinalizer, p.OddIndex(report.NoIndex, i), "another controller may use %q too: %s", name, bare.Errors[0].Detail)
-		}
-		seen.Insert(name)
-	}
-}
-
 // hasShapeError reports whether a value is missing, of the wrong type or too large. Rules
 // count on those checks for their types and their cost, so the server does not run them then.
 func hasShapeError(errs field.ErrorList) bool {
 	shape := []field.ErrorType{field.ErrorTypeRequired, field.ErrorTypeTypeInvalid, field.ErrorTypeNotSupported, field.ErrorTypeTooLong, field.ErrorTypeTooMany}
 	return slices.ContainsFunc(errs, func(err *field.Error) bool { return slices.Contains(shape, err.Type) })
 }
-
-func splitPath(dotted string) []string { return strings.Split(strings.TrimPrefix(dotted, "."), ".") }
