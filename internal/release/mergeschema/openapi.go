@@ -28,14 +28,14 @@ func (s *Schema) Definitions(typeNames ...string) map[string]*spec.Schema {
 	return d.defined
 }
 
-// TypeConverter returns what a field manager needs for one kind. versions has the name of
-// its type in each apiVersion, and must not differ between calls for one kind.
-func (s *Schema) TypeConverter(kind schema.GroupKind, versions map[string]string) (managedfields.TypeConverter, error) {
+// TypeConverter returns what a field manager needs for one kind. typeNames returns the name
+// of its type in each apiVersion, and is called only the first time.
+func (s *Schema) TypeConverter(kind schema.GroupKind, typeNames func() map[string]string) (managedfields.TypeConverter, error) {
 	if known, ok := s.converters.Load(kind); ok {
 		return known.(managedfields.TypeConverter), nil
 	}
 	d, kindsOf := definitions{s, map[string]*spec.Schema{}}, map[string][]any{}
-	for apiVersion, name := range versions {
+	for apiVersion, name := range typeNames() {
 		version := schema.FromAPIVersionAndKind(apiVersion, kind.Kind)
 		kindsOf[name] = append(kindsOf[name], map[string]any{"group": version.Group, "version": version.Version, "kind": version.Kind})
 	}

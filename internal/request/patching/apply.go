@@ -73,11 +73,11 @@ func (w *Write) mergedObject() ([]byte, error) {
 	}
 	base := w.old
 	if w.creates() {
-		if base, err = w.blank(config); err != nil {
+		if base, err = w.emptyObject(config); err != nil {
 			return nil, err
 		}
 	}
-	live, err := w.split(base)
+	live, err := w.contentOf(base)
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +113,8 @@ func (w *Write) configuration() (*unstructured.Unstructured, error) {
 	return config, nil
 }
 
-// blank addresses an apply that creates, and returns the empty object that it is merged into.
-func (w *Write) blank(config *unstructured.Unstructured) (kinds.Object, error) {
+// emptyObject sets the kind of an apply that creates, and returns the object that it is merged into.
+func (w *Write) emptyObject(config *unstructured.Unstructured) (kinds.Object, error) {
 	stated := metav1.TypeMeta{APIVersion: config.GetAPIVersion(), Kind: config.GetKind()}
 	kind := w.Options.Kinds.Named(stated)
 	if kind == nil {
@@ -125,7 +125,7 @@ func (w *Write) blank(config *unstructured.Unstructured) (kinds.Object, error) {
 	}
 	obj := kinds.Object{Kind: kind, Typed: kind.New()}
 	*kinds.TypeMeta(obj.Typed) = stated
-	w.address(obj)
+	w.setKind(obj)
 	return obj, nil
 }
 

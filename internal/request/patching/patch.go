@@ -31,7 +31,7 @@ func (w *Write) replaced() (obj kinds.Object, err error) {
 	case err != nil:
 		return obj, err
 	case w.creates():
-		w.address(obj)
+		w.setKind(obj)
 	case obj.Kind != w.kind:
 		return obj, nil // which package request refuses
 	}
@@ -46,7 +46,9 @@ func (w *Write) patched() (kinds.Object, error) {
 			Message: "a custom resource takes no strategic merge patch: send a merge patch, a JSON patch or an apply",
 		}}
 	}
-	live, err := w.text(w.old.Typed.GetManagedFields())
+	inVersion := w.old.ShallowCopy()
+	inVersion.Typed.GetObjectKind().SetGroupVersionKind(w.version)
+	live, err := inVersion.EncodeJSON()
 	if err != nil {
 		return kinds.Object{}, request.BadRequest("the live object is not JSON: %v", err)
 	}

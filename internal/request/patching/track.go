@@ -13,7 +13,7 @@ func (w *Write) track(obj kinds.Object) error {
 		obj.Typed = obj.Typed.DeepCopyObject().(rules.Object)
 		normalize(&w.Options.Features, obj.Typed)
 	}
-	sent, err := w.split(obj)
+	sent, err := w.contentOf(obj)
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (w *Write) track(obj kinds.Object) error {
 		w.entries = resource.Create(sent, w.Manager)
 		return nil
 	}
-	live, err := w.split(w.old)
+	live, err := w.contentOf(w.old)
 	if err == nil {
 		w.entries = resource.Update(live, sent, w.Manager)
 	}

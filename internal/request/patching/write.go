@@ -190,7 +190,7 @@ func (w *Write) readLive() (err error) {
 	} else if w.old, err = request.Copy(w.Live, &w.Options); err != nil {
 		return request.BadRequest("live object: %v", err)
 	}
-	w.address(w.old)
+	w.setKind(w.old)
 	if !w.kind.Serves(subresource) {
 		return request.BadRequest("the kind %s has no %s: write to the object itself", w.kind.Kind, subresource)
 	}
@@ -198,8 +198,8 @@ func (w *Write) readLive() (err error) {
 	return nil
 }
 
-// address sends the request to the kind and the version of obj.
-func (w *Write) address(obj kinds.Object) {
+// setKind takes the kind and the version of the request from obj.
+func (w *Write) setKind(obj kinds.Object) {
 	w.kind = obj.Kind
 	w.version = schema.FromAPIVersionAndKind(cmp.Or(kinds.TypeMeta(obj.Typed).APIVersion, obj.Kind.APIVersions[0]), obj.Kind.Kind)
 }
