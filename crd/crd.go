@@ -71,19 +71,19 @@ func setOf(definitions []*custom.Definition) *Set {
 	return s
 }
 
-// newSet lets place say where the definition at an index, which has an error, comes from.
+// newSet passes the error of a definition through place, which adds where it comes from.
 func newSet(definitions []*custom.CRD, place func(i int, err error) error) (*Set, error) {
 	opts := options.Set{Kinds: setOf(nil).registry}
 	stored, errs := make([]*custom.CRD, len(definitions)), make([]error, len(definitions))
-	var judges sync.WaitGroup
+	var checks sync.WaitGroup
 	for i, definition := range definitions {
-		judges.Add(1)
+		checks.Add(1)
 		go func() {
-			defer judges.Done()
+			defer checks.Done()
 			stored[i], errs[i] = create(definition, opts)
 		}()
 	}
-	judges.Wait()
+	checks.Wait()
 
 	var defined []*custom.Definition
 	claimed := map[string]*custom.CRD{}

@@ -67,8 +67,12 @@ type access struct {
 // maxUsed bounds the names that are kept for one user.
 const maxUsed = 10_000
 
+func newAccess() *access {
+	return &access{used: map[string]sets.Set[rbac.Permission]{}, reported: sets.New[string]()}
+}
+
+// around returns do, which then notes the permissions that each request uses or lacks.
 func (a *access) around(do handler.DoFunc) handler.DoFunc {
-	a.used, a.reported = map[string]sets.Set[rbac.Permission]{}, sets.New[string]()
 	return func(ctx context.Context, r server.Request) (server.Response, error) {
 		user := r.User.Username
 		ctx, trace := rbac.WithTrace(ctx, user)
@@ -124,7 +128,7 @@ func (a *access) report(user string, lacked []rbac.Permission) {
 // ruleToAdd returns the rule as YAML. It is for every object, as the next one may have another name.
 func ruleToAdd(p rbac.Permission) string {
 	quote := func(text string) []byte {
-		quoted, _ := json.Marshal(text) // a string always is
+		quoted, _ := json.Marshal(text) // a string always encodes
 		return quoted
 	}
 	if p.URL != "" {

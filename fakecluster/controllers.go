@@ -13,7 +13,7 @@ import (
 // quietPeriod is how long [Cluster.Settle] gives an operator to answer the last change.
 const quietPeriod = 50 * time.Millisecond
 
-// startControllers returns once the cluster has what they bring, such as nodes and default accounts.
+// startControllers returns once they have created their first objects, such as nodes and default accounts.
 func (c *Cluster) startControllers(choices []string) error {
 	names, err := controllers.Select(choices)
 	if err != nil || len(names) == 0 {
@@ -28,7 +28,7 @@ func (c *Cluster) startControllers(choices []string) error {
 	return err
 }
 
-// withControllers calls use between two of their steps. If none runs, it gets an idle manager.
+// withControllers calls use between two steps of the controllers. If none runs, use gets an idle manager.
 func (c *Cluster) withControllers(use func(*controllers.Manager)) {
 	if c.controllers != nil {
 		c.controllers.With(use)

@@ -33,7 +33,7 @@ func (c *Cluster) Drain(ctx context.Context, node string) error {
 		PatchType: types.MergePatchType, Body: []byte(`{"spec":{"unschedulable":true}}`), DefaultManager: "kubectl",
 	})
 	if err == nil {
-		err = c.empty(ctx, node)
+		err = c.evictUntilEmpty(ctx, node)
 	}
 	if err != nil {
 		return fmt.Errorf("draining %s: %w", node, err)
@@ -41,9 +41,10 @@ func (c *Cluster) Drain(ctx context.Context, node string) error {
 	return nil
 }
 
-func (c *Cluster) empty(ctx context.Context, node string) error {
+// evictUntilEmpty starts drainTimeout anew whenever the number of pods changes.
+func (c *Cluster) evictUntilEmpty(ctx context.Context, node string) error {
 	for remaining, deadline := -1, c.server.Now(); ; {
-		before := c.server.Revision()
+		revision := c.server.Revision()
 		obstacles, err := c.evictAll(ctx, node)
 		if err == nil {
 			err = c.Settle(ctx)
@@ -57,7 +58,7 @@ func (c *Cluster) empty(ctx context.Context, node string) error {
 		var next time.Time
 		c.withControllers(func(m *controllers.Manager) { next = m.Next() })
 		switch {
-		case c.server.Revision() != before && c.server.Now().Before(deadline):
+		case c.server.Revision() != revision && c.server.Now().Before(deadline): // something has changed, so try again at once
 		case next.IsZero() || next.After(deadline):
 			return errors.Join(obstacles...)
 		default:

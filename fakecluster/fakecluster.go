@@ -50,7 +50,7 @@ type Cluster struct {
 	adminToken string
 	// controllers is nil if none runs.
 	controllers *controllers.Runner
-	access      access
+	access      *access
 	faults      faults.Injector
 	writes      *writes.Log
 
@@ -77,7 +77,7 @@ func start(opts Options, fail func(format string, args ...any)) (_ *Cluster, err
 		return nil, err
 	}
 	c.writes = writes.NewLog(c.server.Now)
-	c.handler = handler.New(c.server, c.supervise(opts, fail))
+	c.handler = handler.New(c.server, c.wrapServer(opts, fail))
 	admin := handler.User("admin", user.SystemPrivilegedGroup)
 	c.adminToken = c.server.NewToken(admin)
 	if err := c.startControllers(opts.Controllers); err != nil {

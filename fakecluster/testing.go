@@ -46,8 +46,9 @@ func Start(t testing.TB, opts Options) *Cluster {
 	return c
 }
 
-// supervise returns the server's Do with what a test is told of, and with its faults.
-func (c *Cluster) supervise(opts Options, fail func(format string, args ...any)) handler.DoFunc {
+// wrapServer returns the server's Do, wrapped in the tracking of permissions, the injected faults and the guard against hot loops.
+func (c *Cluster) wrapServer(opts Options, fail func(format string, args ...any)) handler.DoFunc {
+	c.access = newAccess()
 	if !opts.AllowForbidden {
 		c.access.fail = fail
 	}

@@ -23,8 +23,8 @@ func unsupportedMediaType(message string) error {
 	return failure(http.StatusUnsupportedMediaType, metav1.StatusReasonUnsupportedMediaType, message)
 }
 
-// generic returns the error that says no more than its code, as for a path that is not served.
-func generic(code int) error {
+// plainError returns the error that says no more than its code, as for a path that is not served.
+func plainError(code int) error {
 	err := apierrors.NewGenericServerResponse(code, "", schema.GroupResource{}, "", "", 0, false)
 	err.ErrStatus.Details = new(metav1.StatusDetails)
 	return err

@@ -107,8 +107,8 @@ func (c *call) serve(ctx context.Context) (err error) {
 	return c.servePath()
 }
 
-// served returns what the server has at this moment.
-func (h *Handler) served() *catalog.Catalog {
+// currentCatalog returns the resources that the server has at this moment.
+func (h *Handler) currentCatalog() *catalog.Catalog {
 	current := h.catalog.Load()
 	if current == nil || !current.IsOf(h.server.Kinds()) {
 		current = catalog.New(h.server)

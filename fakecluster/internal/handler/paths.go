@@ -37,17 +37,17 @@ func (c *call) servePath() error {
 	case "version":
 		serve = c.serveVersion
 	default:
-		return generic(http.StatusNotFound)
+		return plainError(http.StatusNotFound)
 	}
 	if c.r.Method != http.MethodGet && c.r.Method != http.MethodHead {
-		return generic(http.StatusMethodNotAllowed)
+		return plainError(http.StatusMethodNotAllowed)
 	}
 	return serve(rest)
 }
 
 func (c *call) serveIndex(string) error {
 	paths := []string{"/api", "/apis", "/healthz", "/livez", "/openapi/v2", "/openapi/v3", "/readyz", "/version"}
-	for _, version := range c.served().GroupVersions() {
+	for _, version := range c.currentCatalog().GroupVersions() {
 		paths = append(paths, "/"+openapi.PathOf(version))
 	}
 	slices.Sort(paths)
@@ -58,7 +58,7 @@ func (c *call) serveHealth(route, check string) error {
 	text := "ok"
 	switch {
 	case check != "" && check != "ping":
-		return generic(http.StatusNotFound)
+		return plainError(http.StatusNotFound)
 	case check == "" && c.r.URL.Query().Has("verbose"):
 		text = "[+]ping ok\n" + route + " check passed\n"
 	}
@@ -68,7 +68,7 @@ func (c *call) serveHealth(route, check string) error {
 
 func (c *call) serveVersion(rest string) error {
 	if rest != "" {
-		return generic(http.StatusNotFound)
+		return plainError(http.StatusNotFound)
 	}
 	settings := c.server.Settings()
 	release := settings.Features.Release()
@@ -99,21 +99,21 @@ func (c *call) serveGroups(rest string) error {
 	case name == "" && c.wantsAggregated():
 		return c.sendAggregated(false)
 	case name == "":
-		return c.sendDiscovery(&metav1.APIGroupList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroupList"}, Groups: c.served().Groups()})
+		return c.sendDiscovery(&metav1.APIGroupList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroupList"}, Groups: c.currentCatalog().Groups()})
 	}
-	for _, group := range c.served().Groups() {
+	for _, group := range c.currentCatalog().Groups() {
 		if group.Name == name {
 			group.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroup"}
 			return c.sendDiscovery(&group)
 		}
 	}
-	return generic(http.StatusNotFound)
+	return plainError(http.StatusNotFound)
 }
 
 func (c *call) serveResourceList(version schema.GroupVersion) error {
-	list := c.served().ResourceList(version)
+	list := c.currentCatalog().ResourceList(version)
 	if list == nil {
-		return generic(http.StatusNotFound)
+		return plainError(http.StatusNotFound)
 	}
 	return c.sendDiscovery(list)
 }
@@ -133,13 +133,13 @@ func (c *call) wantsAggregated() bool {
 }
 
 func (c *call) sendAggregated(core bool) error {
-	return c.sendJSON("application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList", c.served().Aggregated(core))
+	return c.sendJSON("application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList", c.currentCatalog().Aggregated(core))
 }
 
 func (c *call) serveOpenAPI(rest string) error {
 	const inProtobuf = "application/com.github.proto-openapi.spec.v2"
 	settings := c.server.Settings()
-	documents := openapi.Source{Catalog: c.served(), Release: settings.Features.Release()}
+	documents := openapi.Source{Catalog: c.currentCatalog(), Release: settings.Features.Release()}
 	switch {
 	case rest == "v3":
 		return c.sendJSON(string(wire.JSON), documents.Index())
@@ -157,7 +157,7 @@ func (c *call) serveOpenAPI(rest string) error {
 			return c.sendJSON(string(wire.JSON), documents.V3(version))
 		}
 	}
-	return generic(http.StatusNotFound)
+	return plainError(http.StatusNotFound)
 }
 
 func (c *call) sendJSON(contentType string, value any) error {

@@ -56,9 +56,9 @@ func (c *call) readPath() (server.Request, error) {
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	switch {
 	case !slices.Equal(segments, parts) && r.Subresource != "proxy", watchPath && r.Subresource != "":
-		return r, generic(http.StatusNotFound)
+		return r, plainError(http.StatusNotFound)
 	case r.Verb == "", watchPath && c.r.Method != http.MethodGet:
-		return r, generic(http.StatusMethodNotAllowed)
+		return r, plainError(http.StatusMethodNotAllowed)
 	case len(path.IsValidPathSegmentName(r.Name)) > 0:
 		return r, apierrors.NewBadRequest(fmt.Sprintf("%q cannot be the name of an object", r.Name))
 	}
@@ -91,8 +91,7 @@ func (c *call) readOptionsAndBody(r *server.Request, query url.Values) (err erro
 		return nil
 	}
 	r.Options.Force = nil
-	if c.contentType() == wire.Protobuf && r.Options.FieldValidation != metav1.FieldValidationIgnore &&
-		len(metav1validation.ValidateFieldValidation(nil, r.Options.FieldValidation)) == 0 {
+	if c.contentType() == wire.Protobuf && len(metav1validation.ValidateFieldValidation(nil, r.Options.FieldValidation)) == 0 {
 		// Protobuf has no names, so a server drops the fields of a newer client without a word.
 		r.Options.FieldValidation = metav1.FieldValidationIgnore
 	}

@@ -37,14 +37,14 @@ func (c *call) serveResource(ctx context.Context) error {
 	if err := cmp.Or(c.chooseForms(r, query), c.readOptionsAndBody(&r, query)); err != nil {
 		return c.unlessForbidden(ctx, r, err)
 	}
-	// The kind is looked up first too, since the request may delete its definition's last trace.
-	view := view{server: c.server, resource: c.served().Resource(r.Resource), include: metav1.IncludeObjectPolicy(query.Get("includeObject"))}
+	// The resource is looked up first too, since a terminating definition goes with its last object.
+	view := view{server: c.server, resource: c.currentCatalog().Resource(r.Resource), include: metav1.IncludeObjectPolicy(query.Get("includeObject"))}
 
 	answer, err := c.do(ctx, r)
 	c.warn(answer.WarningHeaders())
 	code := cmp.Or(answer.Code, http.StatusOK)
-	if view.resource == nil { // its definition came in between
-		view.resource = cmp.Or(c.served().Resource(r.Resource), new(catalog.Resource))
+	if view.resource == nil { // its definition may have been created meanwhile
+		view.resource = cmp.Or(c.currentCatalog().Resource(r.Resource), new(catalog.Resource))
 	}
 	switch {
 	case err != nil:
@@ -60,7 +60,7 @@ func (c *call) serveResource(ctx context.Context) error {
 	return c.send(code, func(f form) ([]byte, error) { return view.list(f, answer.ListMeta, answer.Items) })
 }
 
-// unlessForbidden returns the fault of a request that cannot be read. A server asks for the permission first.
+// unlessForbidden returns fault, or Forbidden if the user may not make the request: a server authorizes before it reads.
 func (c *call) unlessForbidden(ctx context.Context, r server.Request, fault error) error {
 	r.Namespace, r.Name = c.info.Namespace, c.info.Name
 	return cmp.Or(c.server.Authorize(ctx, r), fault)
@@ -83,6 +83,6 @@ func (c *call) chooseForms(r server.Request, query url.Values) error {
 
 // hasProtobuf is true for what is not served, so that the answer is that it is not found.
 func (c *call) hasProtobuf(r server.Request) bool {
-	resource := c.served().Resource(r.Resource)
+	resource := c.currentCatalog().Resource(r.Resource)
 	return resource == nil || wire.GoType(resource.Kind) != nil
 }

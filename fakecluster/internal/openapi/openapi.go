@@ -94,9 +94,10 @@ func paths(resources []*catalog.Resource, describePatch func(patchTypes []types.
 		if r.Namespaced {
 			url += "/namespaces/{namespace}"
 		}
-		all[path.Join(url, r.Name)] = Object{"post": operation("post", Object{})}
-		if slices.Contains(r.Verbs, "list") {
-			all[path.Join(url, r.Name)] = Object{"get": operation("list", Object{})}
+		if collection := path.Join(url, r.Name); slices.Contains(r.Verbs, "list") {
+			all[collection] = Object{"get": operation("list", Object{})}
+		} else {
+			all[collection] = Object{"post": operation("post", Object{})}
 		}
 		if slices.Contains(r.Verbs, "patch") {
 			patchTypes := []types.PatchType{types.JSONPatchType, types.MergePatchType, types.ApplyYAMLPatchType}

@@ -45,11 +45,11 @@ type exchange struct {
 func (c *Client) Mutate(pass *plugins.Pass) error {
 	for _, configuration := range plugins.List[*admissionregistrationv1.MutatingWebhookConfiguration](pass, "") {
 		for i, hook := range configuration.Webhooks {
-			e, err := begin(pass, hook)
+			e, err := prepareCall(pass, hook)
 			if e != nil {
 				e.mutating = true
 				err = pass.Invoke(configuration.Name+"/"+strconv.Itoa(i), hook.ReinvocationPolicy, func() error {
-					e.response, e.failure = c.ask(pass.Env.Context, e)
+					e.response, e.failure = c.review(pass.Env.Context, e)
 					if err := e.verdict(pass); err != nil || e.failure != nil {
 						return err
 					}
@@ -70,7 +70,7 @@ func (c *Client) Validate(pass *plugins.Pass) (refusal error) {
 	var exchanges []*exchange
 	for _, configuration := range plugins.List[*admissionregistrationv1.ValidatingWebhookConfiguration](pass, "") {
 		for _, hook := range configuration.Webhooks {
-			if e, err := begin(pass, admissionregistration.AsMutating(hook)); err != nil {
+			if e, err := prepareCall(pass, admissionregistration.AsMutating(hook)); err != nil {
 				return err
 			} else if e != nil {
 				exchanges = append(exchanges, e)
@@ -82,7 +82,7 @@ func (c *Client) Validate(pass *plugins.Pass) (refusal error) {
 		calls.Add(1)
 		go func() {
 			defer calls.Done()
-			e.response, e.failure = c.ask(pass.Env.Context, e)
+			e.response, e.failure = c.review(pass.Env.Context, e)
 		}()
 	}
 	calls.Wait()
@@ -92,8 +92,8 @@ func (c *Client) Validate(pass *plugins.Pass) (refusal error) {
 	return refusal
 }
 
-// begin returns nil if the webhook is not to be called.
-func begin(pass *plugins.Pass, hook webhook) (*exchange, error) {
+// prepareCall returns nil if the webhook is not to be called.
+func prepareCall(pass *plugins.Pass, hook webhook) (*exchange, error) {
 	call, err := pass.Match(plugins.Criteria{
 		Rules: hook.Rules, MatchPolicy: hook.MatchPolicy, NamespaceSelector: hook.NamespaceSelector, ObjectSelector: hook.ObjectSelector,
 	})
@@ -119,7 +119,7 @@ func (e *exchange) failsOpen() bool {
 	return ptr.Deref(e.hook.FailurePolicy, admissionregistrationv1.Fail) == admissionregistrationv1.Ignore
 }
 
-func (c *Client) ask(ctx context.Context, e *exchange) (*webhookrequest.AdmissionResponse, error) {
+func (c *Client) review(ctx context.Context, e *exchange) (*webhookrequest.AdmissionResponse, error) {
 	version, err := reviewVersion(e.hook.AdmissionReviewVersions)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ const (
 	// still, as in a bubble that never gets idle.
 	reactiveLimit = 1000
 	otherLimit    = 20_000
-	// leeway multiplies the first two for a user who runs no informer at all.
+	// leeway multiplies unchangedLimit, and the limit for one instant, for a user who runs no informer at all.
 	leeway = 10
 
 	// sampled is the number of writes from which a report names fields and managers.
@@ -68,7 +68,7 @@ func NewGuard(now func() time.Time, fail func(format string, args ...any)) *Guar
 	return &Guard{now: now, fail: fail, informers: map[string]sets.Set[schema.GroupResource]{}, stopped: sets.New[target]()}
 }
 
-// Note counts a write, unless it only asks a question and so can wake nobody.
+// Note counts a write. It leaves out dry runs and requests for tokens, which wake no controller.
 func (g *Guard) Note(a server.Attempt) {
 	if a.Request.IsDryRun() || a.Request.Subresource == "token" {
 		return

@@ -115,7 +115,7 @@ func (e entry) line() Line {
 	return e.Line
 }
 
-// content leaves out what follows from other changes.
+// content returns o as JSON values, without the fields that change as a result of other changes.
 func content(o *server.Object) map[string]any {
 	whole, _ := o.Unstructured() // it has been JSON
 	for _, field := range []string{"resourceVersion", "generation", "managedFields"} {

@@ -21,7 +21,7 @@ func Fields(before, after kinds.Object) []diff.Change {
 		differ.CompareContent(before.Typed, after.Typed)
 	}
 	differ.CompareNewer("spec", before.Newer, after.Newer)
-	hide(differ.Changes, after.Kind.Rules.Confidential)
+	redact(differ.Changes, after.Kind.Rules.Confidential)
 	return differ.Changes
 }
 
@@ -37,8 +37,8 @@ func clientMetadata(o kinds.Object) metav1.ObjectMeta {
 	}
 }
 
-// hide replaces the values of confidential fields, and of the annotations, to which tools copy them.
-func hide(fields []diff.Change, confidential []string) {
+// redact replaces the values of confidential fields, and of the annotations, to which tools copy them.
+func redact(fields []diff.Change, confidential []string) {
 	if len(confidential) == 0 {
 		return
 	}
