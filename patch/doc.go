@@ -28,7 +28,7 @@
 //   - BadRequest: the patch is malformed or renames the object; an apply has an unknown
 //     field, a value of the wrong type or one key twice in a list. For some of these
 //     the server itself answers 500, with no reason.
-//   - RequestEntityTooLarge: the body has over 3 MiB, or over 10,000 operations. Unlike the server, an
-//     apply also refuses a map or list of over 10,000 entries and an object with over 1,000 managers,
-//     and a strategic patch does not merge a list of over 2,000 items.
+//   - RequestEntityTooLarge: the body has over 3 MiB, or over 10,000 operations. Unlike the server,
+//     a write also refuses over 1,000 managers and a map of over 50,000 entries, an apply a map or
+//     list of over 10,000, and a strategic patch a merged list of over 2,000.
 package patch

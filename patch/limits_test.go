@@ -22,7 +22,10 @@ type costlyWrite struct {
 }
 
 func costlyWrites() []costlyWrite {
-	return []costlyWrite{{"replaced keys", 10_000, replaceKeys}, {"patched variables", 2_000, patchVariables}, {"managers", 1_000, applyAmongManagers}}
+	return []costlyWrite{
+		{"applied keys", 10_000, applyKeys}, {"updated keys", 50_000, updateKeys}, {"patched variables", 2_000, patchVariables},
+		{"apply among managers", 1_000, applyAmongManagers}, {"patch among managers", 1_000, patchAmongManagers},
+	}
 }
 
 func configMapOf(prefix string, keys int) *corev1.ConfigMap {
@@ -61,19 +64,45 @@ func applyTo(tb testing.TB, live, config *corev1.ConfigMap) func() error {
 	}
 }
 
-func replaceKeys(tb testing.TB, n int) func() error {
+func withOwnedKeys(tb testing.TB, n int) *corev1.ConfigMap {
 	live := configMapOf("a", n)
 	live.ManagedFields = []metav1.ManagedFieldsEntry{owning(tb, "m", slices.Collect(maps.Keys(live.Data))...)}
-	return applyTo(tb, live, configMapOf("b", n))
+	return live
+}
+
+func applyKeys(tb testing.TB, n int) func() error {
+	return applyTo(tb, withOwnedKeys(tb, n), configMapOf("b", n))
+}
+
+func updateKeys(tb testing.TB, n int) func() error {
+	live, sent := withOwnedKeys(tb, n), configMapOf("b", n)
+	return func() error {
+		_, err := patch.Update(sent, live, "m")
+		return err
+	}
+}
+
+func withManagers(tb testing.TB, n int, operation metav1.ManagedFieldsOperationType) *corev1.ConfigMap {
+	live := configMapOf("a", n)
+	for key := range live.Data {
+		entry := owning(tb, key, key)
+		entry.Operation = operation
+		live.ManagedFields = append(live.ManagedFields, entry)
+	}
+	live.ManagedFields[0].Manager = "m"
+	return live
 }
 
 func applyAmongManagers(tb testing.TB, n int) func() error {
-	live := configMapOf("a", n)
-	for key := range live.Data {
-		live.ManagedFields = append(live.ManagedFields, owning(tb, key, key))
+	return applyTo(tb, withManagers(tb, n, metav1.ManagedFieldsOperationApply), configMapOf("b", 1))
+}
+
+func patchAmongManagers(tb testing.TB, n int) func() error {
+	live := withManagers(tb, n, metav1.ManagedFieldsOperationUpdate)
+	return func() error {
+		_, err := patch.Merge([]byte(`{"data":{"b":"v"}}`), live, "m")
+		return err
 	}
-	live.ManagedFields[0].Manager = "m"
-	return applyTo(tb, live, configMapOf("b", 1))
 }
 
 func patchVariables(tb testing.TB, n int) func() error {
@@ -100,6 +129,19 @@ func TestACostlyWriteIsRefusedPastItsLimit(t *testing.T) {
 		if err := write.prepare(t, write.limit+1)(); !apierrors.IsRequestEntityTooLargeError(err) {
 			t.Errorf("%s: got %v", write.name, err)
 		}
+	}
+}
+
+func TestTooManyManagersCanBeCleared(t *testing.T) {
+	live := withManagers(t, 1_001, metav1.ManagedFieldsOperationApply)
+	if cleared := stored(patch.Merge([]byte(`{"metadata":{"managedFields":[{}]}}`), live, "m"))(t); len(cleared.ManagedFields) > 0 {
+		t.Errorf("%d managers are left", len(cleared.ManagedFields))
+	}
+}
+
+func TestAnUpdateWithoutManagedFieldsHasNoLimitOnKeys(t *testing.T) {
+	if _, err := patch.Update(configMapOf("b", 1), configMapOf("a", 50_001), "m"); err != nil {
+		t.Error(err)
 	}
 }
 

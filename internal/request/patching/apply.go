@@ -138,7 +138,7 @@ func (w *Write) merge(resource *fieldmanager.Resource, live fieldmanager.Object,
 	if entries, _, _ := unstructured.NestedFieldNoCopy(config.Object, "metadata", "managedFields"); entries != nil {
 		return nil, badConfiguration(errors.New("metadata.managedFields: an apply cannot set them: remove them"))
 	}
-	if err := checkApplyLimits(live.Content, config.Object, len(live.Entries)); err != nil {
+	if err := checkApplyLimits(live, config.Object); err != nil {
 		return nil, err
 	}
 	if err := resource.Check(config.Object); err != nil {

@@ -7,39 +7,70 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
+
+	"github.com/kuberules/kuberules/internal/request/fieldmanager"
 )
 
 // The merges of apimachinery take time with the square of these. Each limit is far above what
-// objects have, and keeps a request under a second.
+// objects have, and keeps a request within a few seconds.
 const (
 	maxAppliedEntries = 10_000
+	maxTrackedEntries = 50_000
 	maxPatchedItems   = 2_000
 	maxManagers       = 1_000
 )
 
 // Width returns the most entries that one map or list in a JSON value has.
-func Width(value any) (width int) {
+func Width(value any) int { return max(widths(value)) }
+
+// widths returns the most entries of one map, and the most items of one list.
+func widths(value any) (entries, items int) {
+	include := func(inner any) {
+		innerEntries, innerItems := widths(inner)
+		entries, items = max(entries, innerEntries), max(items, innerItems)
+	}
 	switch value := value.(type) {
 	case map[string]any:
+		entries = len(value)
 		for _, member := range value {
-			width = max(width, Width(member))
+			include(member)
 		}
-		return max(width, len(value))
 	case []any:
+		items = len(value)
 		for _, item := range value {
-			width = max(width, Width(item))
+			include(item)
 		}
-		return max(width, len(value))
 	}
-	return 0
+	return entries, items
 }
 
-func checkApplyLimits(live, config map[string]any, managers int) error {
-	if width := max(Width(live), Width(config)); width > maxAppliedEntries {
+func checkApplyLimits(live fieldmanager.Object, config map[string]any) error {
+	if width := max(Width(live.Content), Width(config)); width > maxAppliedEntries {
 		return tooLarge("a map or list has %d entries, and an apply merges up to %d: use an update", width, maxAppliedEntries)
 	}
-	if managers > maxManagers {
-		return tooLarge("the object has %d field managers, and an apply takes up to %d: clear its managedFields", managers, maxManagers)
+	return checkManagers(live.Entries)
+}
+
+// checkTrackingLimits is for the managedFields of any other write. For a create, live is the zero value.
+func checkTrackingLimits(live, sent fieldmanager.Object, subresource string) error {
+	managers := live.Entries
+	if len(sent.Entries) > 0 && subresource == "" {
+		managers = sent.Entries // which is how a client clears them
+	}
+	if live.Content != nil && len(managers) == 0 {
+		return nil // an update starts no managedFields
+	}
+	before, _ := widths(live.Content)
+	after, _ := widths(sent.Content)
+	if entries := max(before, after); entries > maxTrackedEntries {
+		return tooLarge("a map has %d entries, and managedFields are computed for up to %d: split the object", entries, maxTrackedEntries)
+	}
+	return checkManagers(managers)
+}
+
+func checkManagers(managers fieldmanager.Entries) error {
+	if len(managers) > maxManagers {
+		return tooLarge("the object has %d field managers, and a write takes up to %d: set its managedFields to [{}] to clear them", len(managers), maxManagers)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package patching
 
 import (
 	"github.com/kuberules/kuberules/internal/kinds"
+	"github.com/kuberules/kuberules/internal/request/fieldmanager"
 	"github.com/kuberules/kuberules/internal/rules"
 )
 
@@ -17,17 +18,22 @@ func (w *Write) track(obj kinds.Object) error {
 	if err != nil {
 		return err
 	}
-	resource, err := w.resource()
-	if err != nil {
+	var live fieldmanager.Object
+	if !w.creates() {
+		if live, err = w.contentOf(w.old); err != nil {
+			return err
+		}
+	}
+	if err := checkTrackingLimits(live, sent, w.Options.Write.Subresource); err != nil {
 		return err
 	}
-	if w.creates() {
+	switch resource, err := w.resource(); {
+	case err != nil:
+		return err
+	case w.creates():
 		w.entries = resource.Create(sent, w.Manager)
-		return nil
-	}
-	live, err := w.contentOf(w.old)
-	if err == nil {
+	default:
 		w.entries = resource.Update(live, sent, w.Manager)
 	}
-	return err
+	return nil
 }
