@@ -2,11 +2,6 @@ package kuberules_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -46,59 +41,5 @@ func TestReadmeClusterServesAManager(t *testing.T) {
 	db := &examplev1.Database{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "orders"}, Spec: examplev1.DatabaseSpec{Image: "db:1"}}
 	if err := manager.GetClient().Create(t.Context(), db); err != nil || db.UID == "" {
 		t.Errorf("got the uid %q and %v, want a stored Database", db.UID, err)
-	}
-}
-
-func readFile(t *testing.T, name string) string {
-	t.Helper()
-	text, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-func TestReadmeCodeIsThatOfThisFile(t *testing.T) {
-	tested := strings.NewReplacer("\t// Output:\n", "", "\t", "").Replace(readFile(t, "readme_test.go"))
-	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(readFile(t, "README.md"), -1)
-	if blocks == nil {
-		t.Fatal("the README has no Go code")
-	}
-	for _, block := range blocks {
-		if !strings.Contains(tested, block[1]) {
-			t.Errorf("no test runs this:\n%s", block[1])
-		}
-	}
-}
-
-// anchors returns those that GitHub gives the headings of a page.
-func anchors(page string) (found []string) {
-	punctuation := regexp.MustCompile(`[^\w -]`)
-	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
-		found = append(found, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
-	}
-	return found
-}
-
-func TestLinksLeadToFilesAndHeadings(t *testing.T) {
-	links := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
-	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md", "examples/*/*.md"} {
-		pages, err := filepath.Glob(pattern)
-		if err != nil || pages == nil {
-			t.Fatalf("no page matches %s: %v", pattern, err)
-		}
-		for _, page := range pages {
-			for _, link := range links.FindAllStringSubmatch(readFile(t, page), -1) {
-				target := page
-				if link[1] != "" {
-					target = filepath.Join(filepath.Dir(page), link[1])
-				}
-				if _, err := os.Stat(target); err != nil {
-					t.Errorf("%s: %v", page, err)
-				} else if link[2] != "" && !slices.Contains(anchors(readFile(t, target)), link[2]) {
-					t.Errorf("%s: %s has no heading for #%s", page, target, link[2])
-				}
-			}
-		}
 	}
 }

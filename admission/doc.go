@@ -12,7 +12,7 @@
 //
 // # Objects
 //
-// An object is of a kind that docs/kinds.md lists, and that [StandingOf] calls judged. It
+// An object is of a kind that docs/generated/kinds.md lists, and that [StandingOf] calls judged. It
 // is a type of k8s.io/api, one of this module's three, or an *unstructured.Unstructured.
 // A result has the type of the argument, and shares nothing with it. Arguments are never
 // changed.

@@ -193,17 +193,13 @@ func TestSettingsThatMakeNoSense(t *testing.T) {
 }
 
 func TestEachRuleIsDocumentedOnce(t *testing.T) {
-	var page []byte
-	for _, name := range []string{"bundle.md", "crd.md", "plugins.md"} {
-		text, err := os.ReadFile("../docs/" + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		page = append(page, text...)
+	page, err := os.ReadFile("../docs/rules.md")
+	if err != nil {
+		t.Fatal(err)
 	}
 	rules := bundle.Rules()
 	for i, rule := range rules {
-		documented := strings.Contains(string(page), "| `"+rule+"` |") || slices.Contains(validation.Rules(), rule)
+		documented := strings.Contains(string(page), "| `"+rule+"` |")
 		if !documented || i > 0 && rules[i-1] == rule {
 			t.Errorf("%s has no row in the docs, or names two rules", rule)
 		}

@@ -165,7 +165,7 @@ func (s *realServer) compare(sort string, sent any, live *unstructured.Unstructu
 	}
 }
 
-// explain names a difference that docs/crd.md lists, or returns "".
+// explain names a difference that docs/limits.md lists, or returns "".
 func (s *realServer) explain(sort string, server, library answer) string {
 	byOtherLibrary := strings.HasSuffix(sort, "define") && !s.isLinkedRelease && server.Code == http.StatusUnprocessableEntity
 	switch {

@@ -38,11 +38,11 @@ func declaredRules() sets.Set[string] {
 
 func TestDocsListEveryWarningRule(t *testing.T) {
 	documented, source := sets.New[string](), ""
-	for line := range strings.Lines(readFile(t, "../docs/warnings.md")) {
+	for line := range strings.Lines(readFile(t, "../docs/rules.md")) {
 		if match := regexp.MustCompile("^`Source(\\w+)`:").FindStringSubmatch(line); match != nil {
 			source = strings.ToLower(match[1])
 		}
-		if match := regexp.MustCompile("^\\| `([a-z-]+)` \\|").FindStringSubmatch(line); match != nil {
+		if match := regexp.MustCompile("^\\| `([a-z-]+)` \\|").FindStringSubmatch(line); match != nil && source != "" {
 			documented.Insert(source + "/" + match[1])
 		}
 	}

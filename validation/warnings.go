@@ -15,7 +15,7 @@ import (
 
 // Warning is a finding that does not keep the server from storing an object.
 type Warning struct {
-	// Rule is a name that never changes, listed in docs/warnings.md.
+	// Rule is a name that never changes, listed in docs/rules.md.
 	Rule   string
 	Source Source
 	// Field is the path of what the warning is about. It is empty where the server

@@ -131,7 +131,7 @@ func TestOnlyAClosedPipeIsQuiet(t *testing.T) {
 func TestTheManualShowsWhatIsPrinted(t *testing.T) {
 	t.Chdir("../..")
 	var page []byte
-	for _, name := range []string{"docs/command.md", "docs/gitops.md"} {
+	for _, name := range []string{"docs/guides/install.md", "docs/command.md", "docs/gitops.md"} {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

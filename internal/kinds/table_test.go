@@ -45,13 +45,13 @@ func TestEveryKindHasRecordings(t *testing.T) {
 }
 
 func TestEveryKindIsInTheDocs(t *testing.T) {
-	page, err := os.ReadFile("../../docs/kinds.md")
+	page, err := os.ReadFile("../../docs/generated/kinds.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, kind := range kinds.BuiltIn().All() {
 		if !strings.Contains(string(page), "| "+kind.Kind+" | `"+kind.APIVersions[0]+"` |") {
-			t.Errorf("docs/kinds.md lacks %s of %s: run go generate ./...", kind.Kind, kind.GroupVersion())
+			t.Errorf("docs/generated/kinds.md lacks %s of %s: run go generate ./...", kind.Kind, kind.GroupVersion())
 		}
 	}
 }

@@ -5,7 +5,7 @@ import "strings"
 //go:generate go run ../testing/cmd/rulegen zz_generated.rules.go
 
 // A Rule is a kind of warning, written "source/name". Names are promised to
-// users, and listed in docs/warnings.md.
+// users, and listed in docs/rules.md.
 type Rule string
 
 // What the API server warns of.

@@ -16,7 +16,7 @@ import (
 	"github.com/kuberules/kuberules/internal/request"
 )
 
-// The rules. Their names are promised to users, and listed in docs/plugins.md.
+// The rules. Their names are promised to users, and listed in docs/rules.md.
 const (
 	// Refused is the one error, and NotChecked the one note.
 	Refused       = "admission-refused"

@@ -1,6 +1,6 @@
 package install
 
-// The rules. Their names are promised to users, and listed in docs/bundle.md.
+// The rules. Their names are promised to users, and listed in docs/rules.md.
 const (
 	ServiceMissing        = "service-missing"
 	ServicePortMissing    = "service-port-missing"

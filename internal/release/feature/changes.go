@@ -1,7 +1,7 @@
 package feature
 
 // What changed between releases without a gate: one row for each, named for the
-// behaviour of the releases that have it. The comments become docs/gates.md.
+// behaviour of the releases that have it. The comments become docs/generated/gates.md.
 
 // Served versions.
 const (

@@ -28,11 +28,11 @@ func main() {
 		log.Fatal(err)
 	}
 	if err := errors.Join(
-		rewrite("docs/kinds.md", "kinds", kindRows(kinds.BuiltIn().All())),
-		rewrite("docs/kinds.md", "with the option", kindRows(optionKinds())),
-		rewrite("docs/kinds.md", "by schema", schemaOnlyRows()),
-		rewrite("docs/gates.md", "gates", gates),
-		rewrite("docs/gates.md", "changes", changes),
+		rewrite("docs/generated/kinds.md", "kinds", kindRows(kinds.BuiltIn().All())),
+		rewrite("docs/generated/kinds.md", "with the option", kindRows(optionKinds())),
+		rewrite("docs/generated/kinds.md", "by schema", schemaOnlyRows()),
+		rewrite("docs/generated/gates.md", "gates", gates),
+		rewrite("docs/generated/gates.md", "changes", changes),
 	); err != nil {
 		log.Fatal(err)
 	}
