@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
@@ -85,6 +86,23 @@ func Ignore(code int, err error) error {
 // have come. The caller closes the body. A PATCH is a JSON merge patch. A body
 // of unknown length is not read before the server's handler asks for it.
 func (c *Client) Open(token, method, path string, body io.Reader) (*http.Response, error) {
+	contentType := "application/json"
+	if method == http.MethodPatch {
+		contentType = string(types.MergePatchType)
+	}
+	return c.open(token, method, path, contentType, body)
+}
+
+// Patch is [Client.Do] for a patch of any type, or an apply.
+func (c *Client) Patch(path string, patchType types.PatchType, body []byte) (Response, error) {
+	reply, err := c.open("admin", http.MethodPatch, path, string(patchType), bytes.NewReader(body))
+	if err != nil {
+		return Response{}, err
+	}
+	return read(reply)
+}
+
+func (c *Client) open(token, method, path, contentType string, body io.Reader) (*http.Response, error) {
 	if !strings.HasPrefix(path, "/") {
 		return nil, fmt.Errorf("the path %q does not start with a slash", path)
 	}
@@ -93,10 +111,7 @@ func (c *Client) Open(token, method, path string, body io.Reader) (*http.Respons
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Content-Type", "application/json")
-	if method == http.MethodPatch {
-		request.Header.Set("Content-Type", "application/merge-patch+json")
-	}
+	request.Header.Set("Content-Type", contentType)
 	if body != nil && request.GetBody == nil {
 		request.Header.Set("Expect", "100-continue")
 	}

@@ -5,6 +5,9 @@ import (
 	"testing"
 )
 
+// ControllersVariable is set if the server has the controllers statefulset, garbagecollector and endpoint.
+const ControllersVariable = "KUBERULES_CONTROLLERS"
+
 // ServerVariable names the environment variable that holds the URL which
 // tools/control-plane printed.
 const ServerVariable = "KUBERULES_SERVER"

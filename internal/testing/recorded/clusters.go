@@ -23,12 +23,7 @@ func (answers Answers[Want]) All(tb testing.TB) iter.Seq2[cluster.Config, Want] 
 	return func(yield func(cluster.Config, Want) bool) {
 		for _, answer := range answers {
 			for _, name := range answer.Clusters {
-				release, gates, _ := strings.Cut(name, " ")
-				config, err := cluster.MustParse(release).WithGates(gates)
-				if err != nil {
-					tb.Fatal(err)
-				}
-				if !yield(config, answer.Want) {
+				if !yield(cluster.MustParse(name), answer.Want) {
 					return
 				}
 			}
