@@ -98,7 +98,7 @@ func (c *Checker) validate() error {
 			return fmt.Errorf("%.80q cannot be a variable: use letters, digits and underscores", name)
 		}
 	}
-	return cmp.Or(checkFailOn(c.FailOn), c.Via.check(), c.filter().Check())
+	return cmp.Or(c.checkFailOn(), c.Via.check(), c.filter().Check())
 }
 
 func (c *Checker) filter() directory.Filter {

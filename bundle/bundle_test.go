@@ -15,7 +15,6 @@ import (
 	"github.com/kuberules/kuberules/bundle"
 	"github.com/kuberules/kuberules/cluster"
 	"github.com/kuberules/kuberules/internal/testing/recorded"
-	"github.com/kuberules/kuberules/validation"
 )
 
 func TestFaultsAreFoundAndTheirTwinsPass(t *testing.T) {
@@ -184,6 +183,7 @@ func TestSettingsThatMakeNoSense(t *testing.T) {
 		`did you mean "warning"?`:     {FailOn: []string{"warnings"}},
 		"cannot be a variable":        {Variables: map[string]string{"a-b": ""}},
 		"cannot be a namespace":       {Namespace: "A"},
+		"is silenced":                 {Silence: []string{"key-missing"}, FailOn: []string{"key-missing"}},
 		"cannot exclude":              {Exclude: []string{"["}},
 	} {
 		if _, err := c.Check(); err == nil || !strings.Contains(err.Error(), want) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kuberules/kuberules/admission"
 	"github.com/kuberules/kuberules/bundle/internal/install"
+	"github.com/kuberules/kuberules/bundle/internal/substitute"
 	"github.com/kuberules/kuberules/bundle/internal/upgrade"
 	"github.com/kuberules/kuberules/internal/codec"
 	"github.com/kuberules/kuberules/internal/diff"
@@ -38,12 +39,12 @@ func (r *run) judgeChange(v *verdict, old *oldObject) []remark {
 		for i, tool := range tools {
 			isHook := tool.Helm && v.lifecycle.hook != ""
 			switch {
-			case v.lifecycle.recreated, isHook && !v.lifecycle.meets(old.lifecycle):
+			case v.lifecycle.recreated, isHook && !v.lifecycle.collidesWith(old.lifecycle):
 				byTool[i] = append(byTool[i], p.errors...)
 			case isHook && tool.CreatesOnly():
 				byTool[i] = append(byTool[i], hookExists())
 			case !unchanged:
-				byTool[i] = append(r.forceUpdate(v, old, judgeUpdate(update, tool, p.errors)), byTool[i]...)
+				byTool[i] = append(r.forceUpdate(v, old, judgeUpdate(update, tool, old, p.errors)), byTool[i]...)
 			}
 		}
 	}
@@ -51,7 +52,7 @@ func (r *run) judgeChange(v *verdict, old *oldObject) []remark {
 }
 
 // judgeUpdate returns the errors of an update by one tool, or what it does. asNew are those that the object has as a new one.
-func judgeUpdate(update func() (*upgrade.Update, error), tool upgrade.Tool, asNew []remark) []remark {
+func judgeUpdate(update func() (*upgrade.Update, error), tool upgrade.Tool, old *oldObject, asNew []remark) []remark {
 	var result upgrade.Result
 	u, err := update()
 	if err == nil {
@@ -61,7 +62,8 @@ func judgeUpdate(update func() (*upgrade.Update, error), tool upgrade.Tool, asNe
 	case err != nil && len(asNew) > 0:
 		return slices.Clone(asNew)
 	case err != nil:
-		return []remark{{severity: Note, rule: noteNotCompared, message: "judged as a new object: " + err.Error()}}
+		_, cause := old.source.Redact("", err.Error()) // the finding is redacted only by the new object's text
+		return []remark{{severity: Note, rule: noteNotCompared, message: "judged as a new object: " + cause}}
 	case len(result.Errors) > 0:
 		return refusals(result, asNew)
 	}
@@ -94,11 +96,11 @@ func refusals(result upgrade.Result, asNew []remark) []remark {
 // updateRefused moves an error to the field that changes: the server often blames the whole spec.
 func updateRefused(result upgrade.Result, err *field.Error) remark {
 	r := remark{severity: Error, rule: ruleUpdateRefused, field: err.Field, message: cmp.Or(err.Detail, err.ErrorBody())}
-	for _, change := range within(result.Fields, err.Field) {
-		if slices.ContainsFunc(result.Frozen, change.Within) {
-			r.field = change.Path
-			break
-		}
+	frozen := slices.DeleteFunc(within(result.Fields, err.Field), func(c diff.Change) bool { return !slices.ContainsFunc(result.Frozen, c.Within) })
+	if i := slices.IndexFunc(frozen, func(c diff.Change) bool { return substitute.SameExpressions(c.Old, c.New) }); i >= 0 {
+		r.field, r.besideVariables = frozen[i].Path, len(substitute.Names(frozen[i].New)) > 0
+	} else if len(frozen) > 0 {
+		r.field = frozen[0].Path
 	}
 	if result.GrownClaims.Count > 0 {
 		r.message += fmt.Sprintf("; the claims that exist (%v) need resizing by hand", group(result.GrownClaims))

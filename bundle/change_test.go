@@ -113,7 +113,7 @@ func TestAPrintedJobCanBeReadAgain(t *testing.T) {
 		t.Errorf("a cluster would refuse it: %v", err)
 	}
 	withEmptyUID := object("batch/v1", "Job", "j", `spec: {selector: {matchLabels: {batch.kubernetes.io/controller-uid: ""}}, template: {metadata: {labels: `+labels+"}, "+template+"}}")
-	wantFindings(t, "with the empty labels that an earlier version printed", check(t, bundle.Checker{}, text(withEmptyUID)).Findings)
+	wantFindings(t, "with the empty labels of format 1", check(t, bundle.Checker{}, text(withEmptyUID)).Findings)
 	if check(t, bundle.Checker{}, text(strings.ReplaceAll(withEmptyUID, `""`, "u"))).Refused != 1 {
 		t.Error("another Job's uid is accepted")
 	}

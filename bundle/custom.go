@@ -21,7 +21,7 @@ import (
 type customVerdict struct {
 	// defines is set for a definition.
 	defines *customKind
-	// later, if set, returns the verdict to take the place of this empty one.
+	// later, if set, judges the custom resource once all definitions are known.
 	later func() *verdict
 	// version is that of a custom resource.
 	version string
@@ -88,7 +88,7 @@ func (r *run) learnScopes() {
 }
 
 // judgeCustom is [run.judge] once all definitions are known.
-func (r *run) judgeCustom(f *file, doc *codec.Document, remarks []remark, screen *screen) *verdict {
+func (r *run) judgeCustom(f *file, doc *codec.Document, remarks []remark, filter *findingFilter) *verdict {
 	kind := schema.FromAPIVersionAndKind(doc.APIVersion, doc.Kind)
 	k := r.definitions.current(kind.GroupKind(), f)
 	if k.usable() {
@@ -96,7 +96,7 @@ func (r *run) judgeCustom(f *file, doc *codec.Document, remarks []remark, screen
 	} else {
 		remarks = append(remarks, r.judgeMetadata(f, doc)...)
 	}
-	v := r.judgePrepared(f, doc, remarks, screen)
+	v := r.judgePrepared(f, doc, remarks, filter)
 	if v.version = kind.Version; k == nil && hasMetadata(doc) {
 		v.undefined = v.shown(kind.GroupKind().String())
 	}

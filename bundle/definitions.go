@@ -23,10 +23,10 @@ type definitions struct {
 	install, existing, old customKinds
 }
 
-type customKinds map[schema.GroupKind]*namesakes
+type customKinds map[schema.GroupKind]*definitionsOfKind
 
-// namesakes are the definitions of one kind. There are several if there are overlays.
-type namesakes struct {
+// definitionsOfKind has several definitions if there are overlays.
+type definitionsOfKind struct {
 	all []*customKind
 	// last has the last one at or below each path, and first the first one with each text.
 	last  map[string]*customKind
@@ -46,8 +46,10 @@ type customKind struct {
 
 func definitionKind() schema.GroupKind { return custom.DefinitionKind().GroupKind() }
 
-func isDefinition(doc *codec.Document) bool {
-	return schema.FromAPIVersionAndKind(doc.APIVersion, doc.Kind).GroupKind() == definitionKind()
+func isDefinition(doc *codec.Document) bool { return groupKindOf(doc) == definitionKind() }
+
+func groupKindOf(doc *codec.Document) schema.GroupKind {
+	return schema.FromAPIVersionAndKind(doc.APIVersion, doc.Kind).GroupKind()
 }
 
 // definedBy returns the kind that the JSON of a definition adds.
@@ -100,7 +102,7 @@ func (all *customKinds) add(k *customKind) {
 		*all = customKinds{}
 	}
 	if (*all)[k.kind] == nil {
-		(*all)[k.kind] = &namesakes{last: map[string]*customKind{}, first: map[[sha256.Size]byte]*customKind{}}
+		(*all)[k.kind] = &definitionsOfKind{last: map[string]*customKind{}, first: map[[sha256.Size]byte]*customKind{}}
 	}
 	n := (*all)[k.kind]
 	n.all = append(n.all, k)

@@ -1,6 +1,9 @@
 package bundle
 
 import (
+	"io"
+	"iter"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuberules/kuberules/bundle/internal/install"
@@ -18,8 +21,16 @@ type existingObject struct {
 	failure []Finding
 }
 
-func (r *run) readExisting() {
-	for o := range codec.Map(newOpener(&r.Checker).open(r.Existing), withoutDefinitions(r.opts), r.keepExisting) {
+const nothingExisting = "this is empty: check the path or the command that fed it; if the cluster has nothing, leave it out"
+
+func (r *run) readExisting() { r.readEach(r.Existing, nothingExisting, r.readExistingInput) }
+
+// readExistingInput reports whether the files have any text. An empty list is an answer too.
+func (r *run) readExistingInput(files iter.Seq2[*file, io.Reader]) (found bool) {
+	noting := func(yield yieldFile) {
+		files(func(f *file, text io.Reader) bool { return yield(f, io.TeeReader(text, (*written)(&found))) })
+	}
+	for o := range codec.Map(noting, withoutDefinitions(r.opts), r.keepExisting) {
 		switch {
 		case o.failure != nil:
 			r.report.Unreadable++
@@ -29,6 +40,15 @@ func (r *run) readExisting() {
 			r.definitions.existing.add(r.unjudgedKind(o.subject, o.doc))
 		}
 	}
+	return found
+}
+
+// written is a writer that only notes that it was used.
+type written bool
+
+func (w *written) Write(text []byte) (int, error) {
+	*w = true
+	return len(text), nil
 }
 
 // keepExisting is called for many documents at once, and must not change r.
@@ -60,7 +80,7 @@ func (r *run) describeExisting() (described []*install.Object) {
 		replaced.Insert(m.object.ID)
 	}
 	for _, o := range r.existing {
-		if !replaced.Has(o.id) && !r.old.goes(o.id) {
+		if !replaced.Has(o.id) && !r.old.isPruned(o.id) {
 			described = append(described, install.Describe(o.id, o.object(), o.doc.JSON()).Existing())
 		}
 	}

@@ -48,6 +48,8 @@ func TestExistingObjectsSatisfyReferences(t *testing.T) {
 			"the upgrade removes it", false, []string{reader}, []string{withKey}, []string{withKey},
 			[]string{"configmap-missing " + reference + "name", "removed ConfigMap metadata.name"},
 		},
+		{"the output of a command that has failed is an error", false, []string{withKey}, []string{""}, nil, []string{"unreadable"}},
+		{"an empty list is an answer", false, []string{withKey}, []string{"{apiVersion: v1, kind: List, items: []}"}, nil, nil},
 		{"a file that cannot be read is an error", false, []string{withKey}, []string{"a: ["}, nil, []string{"unreadable"}},
 	} {
 		checker := bundle.Checker{Strict: test.strict, Existing: yamlInput(test.existing...), From: yamlInput(test.from...)}

@@ -17,6 +17,9 @@ import (
 func FuzzCheck(f *testing.F) {
 	recorded.SeedPairs(f)
 	f.Add([]byte(web()+service("web", "app: web", "targetPort: http")+ingress("web", "number: 80")+budget("")), []byte(set("db", "data", "1Gi", "")), uint8(0))
+	f.Add([]byte(gadgetDefinition()+gadget("g", "size: 1")+validatingPolicy("gadgets", validates("object.size < 2"), "")), []byte(gadgetDefinition()+gadget("g", "")), uint8(6))
+	f.Add([]byte(labelledNamespace("pod-security.kubernetes.io/enforce: restricted")+core("ResourceQuota", "q", "spec: {hard: {pods: 1}}")+
+		workload{spec: "replicas: '${N}'"}.String()+flowSchema("a", 500, "system", "get")), []byte(web()+core("Secret", "s", "stringData: {a: 'ENC[a]'}, sops: {}")), uint8(13))
 
 	releases := cluster.Releases()
 	f.Fuzz(func(t *testing.T, install, before []byte, choice uint8) {
@@ -27,7 +30,7 @@ func FuzzCheck(f *testing.F) {
 			Stored: func(*unstructured.Unstructured) {},
 		}
 		report := check(t, checker, bundle.Stream("new", bytes.NewReader(install)))
-		destroys := slices.ContainsFunc(report.Findings, func(f bundle.Finding) bool { return f.Rule == "claims-destroyed" })
+		destroys := slices.ContainsFunc(report.Findings, func(f bundle.Finding) bool { return f.Rule == "claims-destroyed" || f.Rule == "objects-destroyed" })
 		if failed := destroys || report.Refused+report.Unreadable > 0; failed != (report.Count(bundle.Error) > 0) {
 			t.Errorf("%d refused and %d unreadable, with the findings %q", report.Refused, report.Unreadable, report.Findings)
 		}

@@ -16,9 +16,12 @@ const (
 	FailOnNotJudged = "not-judged"
 )
 
-func checkFailOn(names []string) error {
+func (c *Checker) checkFailOn() error {
 	known := append(Rules(), FailOnWarning, FailOnNotJudged)
-	for _, name := range names {
+	for _, name := range c.FailOn {
+		if c.silences(name) {
+			return fmt.Errorf("the rule %q is silenced, and so cannot fail the check: name it in only one of the two lists", name)
+		}
 		if slices.Contains(known, name) {
 			continue
 		}

@@ -61,6 +61,6 @@ func (r *run) forceUpdate(v *verdict, old *oldObject, remarks []remark) []remark
 		return remarks
 	}
 	field := remarks[i].field
-	note := remark{severity: Note, rule: noteRecreated, field: field, message: "the server refuses this change, so the object is deleted and created again, as it is marked for"}
+	note := remark{severity: Note, rule: noteRecreated, field: field, message: "the server refuses this change, so the object is deleted and created again, as its annotation asks"}
 	return slices.Concat(v.pending.errors, []remark{note}, destroyedClaims(field, "creating this object again", r.old.deletionOf(old).DestroyedClaims))
 }

@@ -2,6 +2,7 @@ package bundle_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -148,4 +149,23 @@ func TestFailOn(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
+}
+
+func TestAChangeBesideAVariable(t *testing.T) {
+	job := func(image, script string) string {
+		return object("batch/v1", "Job", "j", "spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: '"+image+"', command: ['"+script+"']}]}}}")
+	}
+	const refused = "update-refused Job/j spec.template.spec.containers[0].command"
+	for _, test := range []struct{ reason, old, next, want string }{
+		{"the text around it differs", job("i", "echo ${HOME} 1"), job("i", "echo ${HOME} 2"), refused + "[0]"},
+		{"it may stand for the old value", job("i", "echo 1"), job("i", "echo ${N}"), ""},
+		{"and hides no other change", job("i", "echo ${HOME} 1"), job("${IMAGE}", "echo ${HOME} 2"), refused + "[0]"},
+	} {
+		wantFindings(t, test.reason, check(t, bundle.Checker{From: []bundle.Input{text(test.old)}}, text(test.next)).Findings, atMostOne(test.want)...)
+	}
+}
+
+func TestAFlowSchemaWithAnEncryptedLevelIsNotAnalyzed(t *testing.T) {
+	schema := strings.Replace(flowSchema("late", 9999, `"ENC[AES256_GCM,data:x]"`, "get"), "spec:", `sops: {version: "3"}, spec:`, 1)
+	wantFindings(t, "it refers to nothing, and still gets a finding", check(t, bundle.Checker{}, text(schema)).Findings, "not-analyzed FlowSchema/late")
 }

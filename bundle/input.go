@@ -40,7 +40,12 @@ type Input struct {
 func Files(paths ...string) Input { return Input{paths: slices.Clone(paths)} }
 
 // Stream stands for the manifests in r, which a check uses up. Findings have name as their file.
-func Stream(name string, r io.Reader) Input { return Input{stream: &file{name: name}, reader: r} }
+func Stream(name string, r io.Reader) Input {
+	if r == nil {
+		return Input{stream: &file{name: name, err: errors.New("the reader is nil")}, reader: strings.NewReader(placeholder)}
+	}
+	return Input{stream: &file{name: name}, reader: r}
+}
 
 // Objects stands for Go values or their lists, typed or unstructured, which are not changed.
 // Those of a kind that package admission does not take need their apiVersion and kind,
@@ -62,11 +67,20 @@ type file struct {
 	hasObject bool
 }
 
+// kustomization returns what tells that of f from the others in the old and the new install, or "" if f is none.
+func (f *file) kustomization() string {
+	if f.built == nil {
+		return ""
+	}
+	return "./" + f.within
+}
+
 // opener opens the files of one install, and counts what it leaves closed.
 type opener struct {
 	filter directory.Filter
 
 	seen       map[string]bool
+	repeats    int // files that were reached again
 	passedOver []PassedOverFile
 	untyped    map[string]int // Go values that do not say their kind, by type
 
@@ -99,14 +113,12 @@ func (o *opener) open(inputs []Input) iter.Seq2[*file, io.Reader] {
 func (o *opener) openPath(path string, yield yieldFile) bool {
 	files, builds := o.buildKustomizations(o.filter.List(path).Files)
 	for _, found := range files {
-		key := filepath.Clean(found.Path)
-		if found.PassedOver == "" && builds[found.Path] == nil && filepath.Base(filepath.Dir(found.Within)) == "patches" {
-			found.PassedOver = reasonPatch
-		}
+		key, _ := filepath.Abs(found.Path) // without a working directory, no relative path opens
 		switch {
 		case found.PassedOver != "":
 			o.passedOver = append(o.passedOver, PassedOverFile{found.Path, found.PassedOver})
 		case o.seen[key]:
+			o.repeats++
 		case !o.openFile(found, builds[found.Path], yield):
 			return false
 		default:
@@ -132,8 +144,10 @@ func (o *opener) openFile(found directory.File, built *kustomize.Build, yield yi
 	return yield(f, r)
 }
 
-// yieldFailed gives a file one document, by which its error keeps its place among the findings.
-func yieldFailed(f *file, yield yieldFile) bool { return yield(f, strings.NewReader("{}")) }
+// placeholder is the one document of a file that has failed, by which its error keeps its place among the findings.
+const placeholder = "{}"
+
+func yieldFailed(f *file, yield yieldFile) bool { return yield(f, strings.NewReader(placeholder)) }
 
 // openValues sends each value as a client would: as JSON.
 func (o *opener) openValues(objects []runtime.Object, yield yieldFile) bool {

@@ -1,8 +1,10 @@
 package bundle
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/kuberules/kuberules/bundle/internal/admit"
 	"github.com/kuberules/kuberules/bundle/internal/install"
 	"github.com/kuberules/kuberules/bundle/internal/kustomize"
 	"github.com/kuberules/kuberules/internal/report"
@@ -11,21 +13,22 @@ import (
 
 // A member is an object of the new install.
 type member struct {
+	subject
 	object *install.Object
-	// subject is kept only if the object can get a finding later.
-	subject *subject
-	// built is the kustomization that has made it. Each is an install of its own, and all other files are one.
-	built *kustomize.Build
 }
 
-// byInstall groups items by the kustomization that has built them, in the order of their first items.
-func byInstall[T any](items []T, builtBy func(T) *kustomize.Build) (installs [][]T) {
+// builtBy returns the kustomization that has made s, or nil.
+func (s subject) builtBy() *kustomize.Build { return s.file.built }
+
+// byInstall groups items in the order of their first ones. Each kustomization is an install of
+// its own, and all other files are one.
+func byInstall[T interface{ builtBy() *kustomize.Build }](items []T) (installs [][]T) {
 	index := map[*kustomize.Build]int{}
 	for _, item := range items {
-		i, known := index[builtBy(item)]
+		i, known := index[item.builtBy()]
 		if !known {
 			i, installs = len(installs), append(installs, nil)
-			index[builtBy(item)] = i
+			index[item.builtBy()] = i
 		}
 		installs[i] = append(installs[i], item)
 	}
@@ -34,11 +37,11 @@ func byInstall[T any](items []T, builtBy func(T) *kustomize.Build) (installs [][
 
 // compareObjects checks the references between the objects of each install.
 func (r *run) compareObjects() {
-	existing := r.describeExisting()
+	existing, pruned := r.describeExisting(), r.old.prunings()
 	isGitOps := slices.ContainsFunc(r.members, func(m member) bool { return m.object.Deploys() })
-	for _, members := range byInstall(r.members, func(m member) *kustomize.Build { return m.built }) {
-		built := members[0].built
-		opts := install.Options{Cluster: r.Cluster, Strict: r.Strict, Removed: r.old.goes, Incomplete: built != nil && built.Incomplete}
+	for _, members := range byInstall(r.members) {
+		built := members[0].builtBy()
+		opts := install.Options{Cluster: r.Cluster, Strict: r.Strict, Removed: pruned.from(members[0].file), Incomplete: built != nil && built.Incomplete}
 		if r.Namespace == "" && (built != nil || isGitOps) {
 			opts.AssumedNamespace = r.namespace()
 		}
@@ -51,15 +54,39 @@ func (r *run) compareObjects() {
 }
 
 func (r *run) compareMembers(members []member, existing []*install.Object, opts install.Options) {
-	found := slices.DeleteFunc(install.Check(append(objectsOf(members), existing...), opts), func(f install.Finding) bool { return f.Object >= len(members) })
-	var remarks []remark
-	for i, f := range found {
-		remarks = append(remarks, remark{severity: Warning, rule: f.Rule, field: f.Field, message: f.Message})
-		if i+1 == len(found) || found[i+1].Object != f.Object {
-			r.add(members[f.Object].subject.findings(slices.DeleteFunc(remarks, func(m remark) bool { return r.silences(m.rule) }))...)
+	for i, remarks := range r.byObject(install.Check(append(objectsOf(members), existing...), opts)) {
+		if i < len(members) {
+			r.add(members[i].findings(remarks)...)
+		}
+	}
+}
+
+// byObject yields the index of each object with its findings that are not silenced. They are in the order of the objects.
+func (r *run) byObject(found []install.Finding) iter.Seq2[int, []remark] {
+	found = slices.DeleteFunc(found, func(f install.Finding) bool { return r.silences(f.Rule) })
+	return func(yield func(int, []remark) bool) {
+		var remarks []remark
+		for i, f := range found {
+			remarks = append(remarks, remark{severity: severityOf(f.Rule), rule: f.Rule, field: f.Field, message: f.Message})
+			if i+1 < len(found) && found[i+1].Object == f.Object {
+				continue
+			}
+			if !yield(f.Object, remarks) {
+				return
+			}
 			remarks = nil
 		}
 	}
+}
+
+func severityOf(rule string) Severity {
+	switch rule {
+	case admit.Refused:
+		return Error
+	case admit.NotChecked:
+		return Note
+	}
+	return Warning
 }
 
 func objectsOf(members []member) []*install.Object {

@@ -7,7 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kuberules/kuberules/bundle/internal/install"
@@ -33,7 +32,6 @@ type verdict struct {
 
 	// object is nil if the document is none.
 	object    *install.Object
-	line      int
 	lifecycle lifecycle
 	// pending is set until the object has been compared with the old one that it replaces.
 	pending *pending
@@ -63,19 +61,19 @@ const (
 
 // judge is called for many documents at once, and must not change r.
 func (r *run) judge(f *file, doc *codec.Document) *verdict {
-	prepared, screen := r.prepare(doc, &r.opts)
+	prepared, filter := r.prepare(doc, &r.opts)
 	if isCustom(doc) {
-		return postponed(func() *verdict { return r.judgeCustom(f, doc, prepared, screen) })
+		return postponed(func() *verdict { return r.judgeCustom(f, doc, prepared, filter) })
 	}
-	return r.judgePrepared(f, doc, prepared, screen)
+	return r.judgePrepared(f, doc, prepared, filter)
 }
 
 // judgePrepared adds the remarks that there are about doc so far to its own.
-func (r *run) judgePrepared(f *file, doc *codec.Document, prepared []remark, screen *screen) *verdict {
+func (r *run) judgePrepared(f *file, doc *codec.Document, prepared []remark, filter *findingFilter) *verdict {
 	id := r.idOf(doc)
 	v := &verdict{subject: subjectOf(f, id, doc), lifecycle: lifecycleOf(doc)}
-	if v.screen = screen; v.leaveUnjudged() {
-		v.outcome, v.screen, v.object = otherKind, nil, install.Describe(id, kinds.Object{}, nil)
+	if v.filter = filter; v.leaveUnjudged() {
+		v.outcome, v.filter, v.object = otherKind, nil, install.Describe(id, kinds.Object{}, nil)
 		return v
 	}
 	if doc.Object.Kind != nil && (doc.Standing.State != kinds.StateOptional || r.silences(ruleOptionalAPI)) {
@@ -90,7 +88,6 @@ func (r *run) judgePrepared(f *file, doc *codec.Document, prepared []remark, scr
 	}
 	v.addFirst(prepared)
 	if v.object != nil && !f.values {
-		v.line = doc.Position("").Line
 		v.object.Chart, _, _ = strings.Cut(doc.Template(), "/")
 	}
 	return v
@@ -111,7 +108,7 @@ func subjectOf(f *file, id install.ID, doc *codec.Document) subject {
 // table is taken to have a namespace.
 func (r *run) idOf(doc *codec.Document) install.ID {
 	id := install.ID{
-		GroupKind: schema.FromAPIVersionAndKind(doc.APIVersion, doc.Kind).GroupKind(),
+		GroupKind: groupKindOf(doc),
 		Namespace: cmp.Or(doc.Namespace, r.namespace()), Name: doc.Name,
 	}
 	if kind := tableKind(doc); kind != nil {
@@ -173,7 +170,7 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *codec.Document) {
 	if obj.Typed.GetUID() != "" {
 		obj.Kind.Rules.Anonymize(obj.Typed) // it was read from a cluster
 	}
-	obj.Kind.Rules.DropPlaceholders(obj.Typed) // which an earlier version printed
+	obj.Kind.Rules.DropPlaceholders(obj.Typed) // stored output of -print, in format 1, has them
 	answer := create(obj, opts)
 	v.pending = &pending{id: id, kind: obj.Kind, doc: doc, reach: plugins.ReachOf(obj), errors: errorRemarks(answer.Errors)}
 	v.pending.others = append(r.warningRemarks(obj.Kind, answer), r.judgeMove(id, doc)...)
@@ -192,7 +189,7 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *codec.Document) {
 func (r *run) conclude(v *verdict, old *oldObject) {
 	remarks := slices.DeleteFunc(append(r.judgeChange(v, old), v.pending.others...), func(m remark) bool { return r.silences(m.rule) })
 	moveToShorthands(remarks, v.pending.kind.Rules.Shorthands, v.pending.doc)
-	if remarks = v.screened(remarks); slices.ContainsFunc(remarks, remark.refuses) {
+	if remarks = v.filtered(remarks); slices.ContainsFunc(remarks, remark.refuses) {
 		v.outcome, v.stored = refused, nil
 		v.object.Refused()
 	} else {

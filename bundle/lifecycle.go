@@ -40,8 +40,8 @@ func lifecycleOf(doc *codec.Document) lifecycle {
 	return l.withGitOps(metadata)
 }
 
-// meets reports whether Helm, on an upgrade, finds the old hook still in the place of this one.
-func (l lifecycle) meets(old lifecycle) bool {
+// collidesWith reports whether Helm, on an upgrade, finds the old hook still in the place of this one.
+func (l lifecycle) collidesWith(old lifecycle) bool {
 	return l.hookStays && listsAny(l.hook, "pre-upgrade", "post-upgrade") &&
 		old.hookStays && listsAny(old.hook, "pre-install", "post-install", "pre-upgrade", "post-upgrade")
 }

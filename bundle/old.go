@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kuberules/kuberules/bundle/internal/install"
 	"github.com/kuberules/kuberules/internal/codec"
 	"github.com/kuberules/kuberules/internal/kinds"
@@ -17,8 +19,6 @@ type oldInstall struct {
 	opts    options.Set
 	objects []*oldObject
 	byID    map[install.ID][]*oldObject
-	// removed are the objects that nothing in the new install replaces.
-	removed []*oldObject
 }
 
 // oldObject keeps the text of an object, which is smaller than its Go value.
@@ -27,8 +27,8 @@ type oldObject struct {
 	id        install.ID
 	doc       *codec.Document
 	lifecycle lifecycle
-	// doubtful is set for a removed object that may only have moved.
-	doubtful bool
+	// removed is set if nothing replaces the object, and doubtful if it may then only have moved.
+	removed, doubtful bool
 	// failure is set for a document that cannot be read.
 	failure []Finding
 }
@@ -41,13 +41,7 @@ func (r *run) readOld() {
 		r.old.opts = r.optionsFor(*r.FromCluster)
 	}
 	r.old.opts.Strict = false
-	for _, in := range r.From {
-		// A command that fails inside <(...) leaves an empty file, and no exit status.
-		if name := in.name(); !r.readOldInput(newOpener(&r.Checker).open([]Input{in})) && name != "" {
-			r.report.Unreadable++
-			r.add(Finding{File: name, Severity: Error, Rule: ruleUnreadable, Message: noOldObject})
-		}
-	}
+	r.readEach(r.From, noOldObject, r.readOldInput)
 	r.report.Old = len(r.old.objects)
 }
 
@@ -69,10 +63,10 @@ func (r *run) readOldInput(files iter.Seq2[*file, io.Reader]) (found bool) {
 }
 
 func (r *run) keepOld(f *file, doc *codec.Document) *oldObject {
-	_, screen := r.prepare(doc, &r.old.opts)
+	_, filter := r.prepare(doc, &r.old.opts)
 	id := r.idOf(doc)
 	old := &oldObject{subject: subjectOf(f, id, doc), id: id, doc: doc, lifecycle: lifecycleOf(doc)}
-	if old.screen = screen; doc.Object.Kind == nil {
+	if old.filter = filter; doc.Object.Kind == nil {
 		if outcome, findings := r.judgeUndecoded(old.subject, doc); outcome == unreadable {
 			old.failure = findings
 		}
@@ -81,7 +75,36 @@ func (r *run) keepOld(f *file, doc *codec.Document) *oldObject {
 	return old
 }
 
-// goes reports whether an object leaves the cluster if the new install lacks it.
-func (o *oldInstall) goes(id install.ID) bool {
+// isPruned reports whether an object leaves the cluster if the new install lacks it.
+func (o *oldInstall) isPruned(id install.ID) bool {
 	return slices.ContainsFunc(o.byID[id], func(old *oldObject) bool { return !old.lifecycle.kept })
+}
+
+// prunings has each object that leaves the cluster, with the kustomizations that have made it. "" stands for other files.
+type prunings map[install.ID]sets.Set[string]
+
+func (o *oldInstall) prunings() prunings {
+	all := prunings{}
+	for _, old := range o.objects {
+		if !old.removed || old.lifecycle.kept {
+			continue
+		}
+		if all[old.id] == nil {
+			all[old.id] = sets.New[string]()
+		}
+		all[old.id].Insert(old.file.kustomization())
+	}
+	return all
+}
+
+// from reports whether the install of f loses an object. What another overlay had does not count.
+func (p prunings) from(f *file) func(install.ID) bool {
+	return func(id install.ID) bool {
+		return p[id] != nil && (f.built == nil || p[id].HasAny("", f.kustomization()))
+	}
+}
+
+// mayBeFrom reports whether the kustomization f may have made o in the old install.
+func (o *oldObject) mayBeFrom(f *file) bool {
+	return o.file.built == nil || o.file.kustomization() == f.kustomization()
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -210,4 +211,38 @@ func TestAKustomizationReadsNothingOutsideItsRepository(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFindings(t, "a generator", check(t, bundle.Checker{}, bundle.Files("repo")).Findings, "unreadable /: outside the repository")
+}
+
+func TestOverlaysKeepTheirOwnFaults(t *testing.T) {
+	without := func(field string) string {
+		return "resources: [../base]\npatches: [{target: {kind: Deployment}, patch: '[{\"op\": \"remove\", \"path\": \"/spec/template/spec/containers/0/" + field + "\"}]'}]"
+	}
+	inTree(t, overlays(files{"dev/kustomization.yaml": without("image"), "prod/kustomization.yaml": without("name")}))
+	wantFindings(t, "two absent fields have one position", check(t, bundle.Checker{}, bundle.Files(".")).Findings,
+		"refused"+firstContainer+"image", "refused"+firstContainer+"name")
+}
+
+func TestOneOverlayRemovesNothingFromAnother(t *testing.T) {
+	const settings = "resources: [../base, settings.yaml]"
+	all := files{}
+	for tree, prod := range map[string]string{"old/": settings, "same/": settings, "next/": "resources: [../base]"} {
+		for name, content := range overlays(files{
+			"base/web.yaml":           baseDeployment + "        envFrom: [{configMapRef: {name: settings}}]\n",
+			"prod/kustomization.yaml": prod, "prod/settings.yaml": core("ConfigMap", "settings", ""),
+		}) {
+			all[tree+name] = content
+		}
+	}
+	inTree(t, all)
+	upgrade := bundle.Checker{From: []bundle.Input{bundle.Files("old")}}
+	wantFindings(t, "nothing changes", check(t, upgrade, bundle.Files("same")).Findings)
+	if got := check(t, upgrade, bundle.Files("next")).Findings; len(got) != 1 || got[0].Rule != "configmap-missing" || got[0].Overlay != filepath.Join("next", "prod") {
+		t.Errorf("got %+v, want a missing ConfigMap in prod alone", got)
+	}
+}
+
+func TestAnExistingObjectGetsOneNote(t *testing.T) {
+	inTree(t, overlays(nil))
+	limits := text(core("LimitRange", "l", "spec: {limits: [{type: Container, min: {cpu: 2}, max: {cpu: 1}}]}"))
+	wantFindings(t, "for two overlays", check(t, bundle.Checker{Existing: []bundle.Input{limits}}, bundle.Files(".")).Notes, "admission-not-checked LimitRange/l")
 }

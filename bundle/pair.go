@@ -3,11 +3,8 @@ package bundle
 import (
 	"fmt"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/kuberules/kuberules/bundle/internal/install"
 	"github.com/kuberules/kuberules/bundle/internal/pairing"
@@ -33,8 +30,7 @@ func (r *run) paired(verdicts iter.Seq[*verdict]) iter.Seq[*verdict] {
 		lists.Map(named, func(v *verdict) pairing.Item[pairingName] { return v.item(v.object.ID, v.lifecycle) }),
 	)
 	for _, i := range pairs.Removed {
-		r.old.objects[i].doubtful = pairs.Doubtful[i]
-		r.old.removed = append(r.old.removed, r.old.objects[i])
+		r.old.objects[i].removed, r.old.objects[i].doubtful = true, pairs.Doubtful[i]
 	}
 	replaced := map[int]bool{}
 	for _, match := range pairs.Matches {
@@ -73,20 +69,4 @@ func (o *oldInstall) doubts(match pairing.Match) []remark {
 		return []remark{{severity: Warning, rule: ruleAmbiguousPairing, field: "metadata.name", message: message}}
 	}
 	return nil
-}
-
-// inParallel calls work for each index below n, on all processors.
-func inParallel(n int, work func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Add(1)
-		go func() {
-			defer workers.Done()
-			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-				work(int(i))
-			}
-		}()
-	}
-	workers.Wait()
 }

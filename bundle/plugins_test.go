@@ -163,3 +163,26 @@ func TestPolicyDoesNotQuoteASecret(t *testing.T) {
 		}
 	}
 }
+
+func gadgetDefinition() string {
+	return object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "gadgets.example.com", `spec: {group: example.com, scope: Namespaced,
+		names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, default: 2}}}}}]}`)
+}
+
+func gadget(name, rest string) string { return object("example.com/v1", "Gadget", name, rest) }
+
+func TestPluginsSeeCustomResources(t *testing.T) {
+	definition := gadgetDefinition()
+	small := validatingPolicy("gadgets", validates("object.size < 2"), "")
+	byGadget := validatingPolicy("deployments", "paramKind: {apiVersion: example.com/v1, kind: Gadget}, "+validates("object.spec.replicas >= params.size"),
+		"paramRef: {name: g, parameterNotFoundAction: Deny}")
+	runAcross(t, bundle.Checker{}, []acrossCase{
+		{"a policy takes one", definition + small + gadget("g", "size: 1"), ""},
+		{"and refuses another, by its default", definition + small + gadget("g", ""), "admission-refused Gadget/g size"},
+		{"one is a policy's parameters", definition + byGadget + gadget("g", "") + web(), "admission-refused Deployment/web spec.replicas"},
+		{"a quota counts them", definition + core("ResourceQuota", "q", `spec: {hard: {count/gadgets.example.com: "1"}}`) + gadget("a", "") + gadget("b", ""), "admission-refused Gadget/b metadata.name"},
+	})
+	runAcross(t, bundle.Checker{Existing: []bundle.Input{text(definition + gadget("g", ""))}}, []acrossCase{
+		{"the cluster has the parameters", byGadget + web(), "admission-refused Deployment/web spec.replicas"},
+	})
+}

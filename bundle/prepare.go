@@ -3,6 +3,7 @@ package bundle
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -13,24 +14,28 @@ import (
 )
 
 // prepare rewrites doc as a tool would send it. It returns the remarks about that, and the
-// screen for all later ones.
-func (r *run) prepare(doc *codec.Document, opts *options.Set) ([]remark, *screen) {
+// filter for all later ones.
+func (r *run) prepare(doc *codec.Document, opts *options.Set) ([]remark, *findingFilter) {
 	remarks := repeatedKeyRemarks(doc.DropRepeatedKeys(opts))
 	if doc.Kind == "" || doc.JSON() == nil || isCiphertext(doc.Kind) {
 		return remarks, nil
 	}
-	object := rawjson.Of(doc.JSON())
-	s := newScreen(object.Get("metadata"))
+	s := newFilter(rawjson.Of(doc.JSON()).Get("metadata"))
 
 	var variables sets.Set[string]
-	if !s.literal && bytes.Contains(doc.JSON(), []byte("${")) {
+	if !s.skipsVariables && bytes.Contains(doc.JSON(), []byte("${")) {
 		variables = sets.New(substitute.Names(string(doc.JSON()))...)
 		if len(r.Variables) > 0 && r.substituteVariables(doc, opts) != nil {
 			remarks = append(remarks, remark{severity: Error, rule: ruleRefused, message: "with its variables filled in, the object is no longer valid YAML: put quotes into the values that need them"})
 		}
 	}
-	if len(variables) > 0 || isEncrypted(object) {
-		s.unresolved = resolve(doc, opts, variables)
+	switch {
+	case isEncrypted(doc) || len(variables) > 0 && doc.Err != nil:
+		found := resolve(doc, opts, variables)
+		s.unresolved = func() *unresolved { return found }
+	case len(variables) > 0:
+		// Most are a script's own, in an object of which nothing is said.
+		s.unresolved = sync.OnceValue(func() *unresolved { return findUnresolved(doc, doc.Unstructured(), variables, false) })
 	}
 	return remarks, s
 }

@@ -57,3 +57,11 @@ func TestWhatASecretsFindingsStillShow(t *testing.T) {
 		wantFindings(t, input, check(t, bundle.Checker{}, text(input)).Findings, want)
 	}
 }
+
+func TestTheOldSecretIsNotShown(t *testing.T) {
+	old := text(core("Secret", "s", "stringData: {password: abc, hunter2 tail!}"))
+	notes := check(t, bundle.Checker{From: []bundle.Input{old}}, text(core("Secret", "s", "stringData: {password: new}"))).Notes
+	if len(notes) != 1 || strings.Contains(notes[0].String(), "hunter2") {
+		t.Errorf("got %q, want one note without the value", notes)
+	}
+}

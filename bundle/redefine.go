@@ -63,7 +63,7 @@ func (r *run) reportRedefinitions() {
 	findings := make([][]Finding, len(instances))
 	inParallel(len(instances), func(i int) {
 		o := instances[i]
-		// Manifests lack their defaults, so without the old definition they show nothing.
+		// Without the old definition, only objects that were read from a cluster show what is stored.
 		if change := changed[r.definitions.install.nearest(o.id.GroupKind, o.file)]; change.after.usable() && (change.before != nil || o.origin == fromExisting) {
 			findings[i] = o.findings(r.impact(change, o))
 		}

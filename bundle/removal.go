@@ -35,14 +35,14 @@ func containers() map[schema.GroupKind]container {
 }
 
 // reportRemoved reports the old objects that the new install lacks. It says nothing if
-// they may be in a file that could not be read.
+// they may be in a file that could not be read, or in a part of a kustomization that is not built.
 func (r *run) reportRemoved() {
-	if len(r.old.removed) == 0 || r.report.Unreadable > 0 {
+	if r.report.Unreadable > 0 {
 		return
 	}
 	rows, contents, shares := containers(), r.old.byScope(), map[install.ID]map[string][]*oldObject{}
-	for _, old := range r.old.removed {
-		if old.lifecycle.kept || r.mayBeLeftOut(old) {
+	for _, old := range r.old.objects {
+		if !old.removed || old.lifecycle.kept || slices.ContainsFunc(r.incomplete, old.mayBeFrom) {
 			continue
 		}
 		gone, cause := r.old.deletionOf(old), "removing this object"

@@ -1,6 +1,7 @@
 package bundle_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func TestRepositoriesAsPeopleKeepThem(t *testing.T) {
 		{"a file of Skaffold", "", files{"skaffold.yaml": "{apiVersion: skaffold/v4beta6, kind: Config, metadata: {name: My_App}}"}, nil},
 		{"the patch of a broken kustomization is no object", "", files{"kustomization.yaml": "patches: [sub/p.yaml]", "sub/p.yaml": deploymentPatch}, []string{"unreadable /: kustomize cannot build"}},
 		{"nor is one that is not in use yet", "", files{"kustomization.yaml": own, "a.yaml": web(), "patches/p.yaml": deploymentPatch}, nil},
+		{"without any kustomization, patches are manifests", "", files{"patches/a.yaml": core("ConfigMap", "A", "")}, []string{"refused ConfigMap/A metadata.name"}},
 		{"a build that would take minutes", "", files{"kustomization.yaml": own, "a.yaml": strings.Repeat(core("ConfigMap", "a", ""), 5001)}, []string{"unreadable /: over 5000 objects"}},
 		{"a label that has lost its parent", "", files{"a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, app.kubernetes.io/name: a}}"},
 			[]string{"unknown-field ConfigMap/a metadata.app.kubernetes.io/name: under labels"}},
@@ -47,4 +49,16 @@ func TestAFailedPipeRemovesNothing(t *testing.T) {
 	wantFindings(t, "an empty stream", append(report.Findings, report.Notes...))
 	report = check(t, bundle.Checker{From: []bundle.Input{text(old)}}, bundle.Objects())
 	wantFindings(t, "no Go values", report.Findings, "claims-destroyed PersistentVolumeClaim/data metadata.name")
+}
+
+func TestAFileThatIsNamedTwiceIsReadOnce(t *testing.T) {
+	inTree(t, files{"a.yaml": web()})
+	absolute, err := filepath.Abs("a.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	twice := []bundle.Input{bundle.Files("a.yaml"), bundle.Files(absolute)}
+	if report := check(t, bundle.Checker{From: twice, Existing: twice}, twice...); report.Judged != 1 || report.Old != 1 || report.Findings != nil {
+		t.Errorf("%d objects and %d old ones, with %q", report.Judged, report.Old, report.Findings)
+	}
 }

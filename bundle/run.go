@@ -2,6 +2,8 @@ package bundle
 
 import (
 	"fmt"
+	"io"
+	"iter"
 
 	"github.com/kuberules/kuberules/bundle/internal/install"
 	"github.com/kuberules/kuberules/bundle/internal/upgrade"
@@ -26,18 +28,18 @@ type run struct {
 	customResources []*verdict
 
 	members []member
-	// defined has the line of each object of the file that is being read.
-	defined map[definition]int
+	// defined has each object of the file that is being read.
+	defined map[objectKey]*codec.Source
 	reading *file
 	strays  []stray
-	// screened are the objects that silence a rule or have an unresolved value.
-	screened []subject
+	// withFilters are the objects that silence a rule or have an unresolved value.
+	withFilters []subject
 	// incomplete are the kustomizations of which a part is left out.
 	incomplete []*file
 }
 
-// definition tells a Helm hook from its namesake, which is made at another time.
-type definition struct {
+// objectKey tells a Helm hook from another object of its name, which is made at another time.
+type objectKey struct {
 	install.ID
 	hook string
 }
@@ -64,6 +66,19 @@ func (r *run) readNew(inputs []Input) {
 		r.report.NotJudged[kind] += n
 	}
 	r.reportBuilds(files.builds)
+}
+
+// readEach reads the inputs one by one, and reports those of which read finds nothing. A command
+// that fails inside <(...) leaves an empty file, and no exit status.
+func (r *run) readEach(inputs []Input, ifEmpty string, read func(iter.Seq2[*file, io.Reader]) (found bool)) {
+	files := newOpener(&r.Checker)
+	for _, in := range inputs {
+		repeats := files.repeats
+		if !read(files.open([]Input{in})) && files.repeats == repeats && in.name() != "" {
+			r.report.Unreadable++
+			r.add(Finding{File: in.name(), Severity: Error, Rule: ruleUnreadable, Message: ifEmpty})
+		}
+	}
 }
 
 func (r *run) take(v *verdict) {
@@ -97,16 +112,11 @@ func (r *run) take(v *verdict) {
 
 	v.file.hasObject = v.file.hasObject || v.name != ""
 	r.checkDuplicate(v)
-	r.keepScreen(v)
+	r.keepFilter(v)
 	if v.candidate != nil && v.outcome == accepted {
 		r.candidates = append(r.candidates, v.candidate)
 	}
-	m := member{object: v.object, built: v.file.built}
-	if v.object.Asks() {
-		m.subject = new(subject)
-		*m.subject = v.subject
-	}
-	r.members = append(r.members, m)
+	r.members = append(r.members, member{v.subject, v.object})
 }
 
 func (r *run) add(findings ...Finding) {
@@ -127,17 +137,17 @@ func (r *run) checkDuplicate(v *verdict) {
 		return
 	}
 	if v.file != r.reading {
-		r.reading, r.defined = v.file, map[definition]int{}
+		r.reading, r.defined = v.file, map[objectKey]*codec.Source{}
 	}
-	key := definition{v.object.ID, v.lifecycle.hook}
-	line, repeated := r.defined[key]
+	key := objectKey{v.object.ID, v.lifecycle.hook}
+	first, repeated := r.defined[key]
 	if !repeated {
-		r.defined[key] = v.line
+		r.defined[key] = v.source
 		return
 	}
 	where := "before"
-	if line > 0 {
-		where = fmt.Sprint("at line ", line)
+	if !v.file.values {
+		where = fmt.Sprint("at line ", first.Position("").Line)
 	}
 	r.add(v.subject.findings([]remark{r.repeatedObject(v, where)})...)
 }

@@ -3,7 +3,6 @@ package bundle
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/codec"
@@ -24,17 +23,19 @@ const reasonNoKind = "no kind"
 
 // settleStrays is called once all documents are taken.
 func (r *run) settleStrays() {
-	for _, s := range slices.Backward(r.strays) {
-		if s.file.hasObject {
-			r.report.Unreadable++
-			r.report.Findings = slices.Insert(r.report.Findings, min(s.index, len(r.report.Findings)), s.findings...)
-		}
-	}
+	var merged []Finding
+	next := 0
 	for i, s := range r.strays {
-		if !s.file.hasObject && (i == 0 || r.strays[i-1].file != s.file) {
+		switch {
+		case s.file.hasObject:
+			r.report.Unreadable++
+			merged = append(append(merged, r.report.Findings[next:s.index]...), s.findings...)
+			next = s.index
+		case i == 0 || r.strays[i-1].file != s.file:
 			r.report.passOver(s.file.name, reasonNoKind)
 		}
 	}
+	r.report.Findings = append(merged, r.report.Findings[next:]...)
 }
 
 // isStray reports whether doc, which has an error, may be a file of some other tool.

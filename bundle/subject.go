@@ -13,8 +13,8 @@ type subject struct {
 	file                  *file
 	source                *codec.Source
 	kind, namespace, name string
-	// screen is nil for a document that is no object.
-	screen *screen
+	// filter is nil for a document that is no object.
+	filter *findingFilter
 }
 
 // A remark is a finding that has no place yet. Placing one costs more than making it.
@@ -23,6 +23,8 @@ type remark struct {
 	rule, field, message string
 	// leftOut, if set, is the number of findings that the remark stands for.
 	leftOut int
+	// besideVariables is set for a change in the text around some variables, which no value of theirs undoes.
+	besideVariables bool
 	// at, if set, is the position.
 	at codec.Position
 }
@@ -32,7 +34,7 @@ const maxName, maxText = 300, 2000
 
 // findings places the first [MaxFindings] remarks, the gravest first if there are more, and counts the rest.
 func (s subject) findings(remarks []remark) []Finding {
-	if remarks = s.screened(remarks); len(remarks) > MaxFindings {
+	if remarks = s.filtered(remarks); len(remarks) > MaxFindings {
 		order := []Severity{Error, Warning, Note}
 		slices.SortStableFunc(remarks, func(a, b remark) int { return slices.Index(order, a.severity) - slices.Index(order, b.severity) })
 		rest, count := remarks[MaxFindings:], 0

@@ -2,11 +2,10 @@ package bundle
 
 import (
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/kuberules/kuberules/internal/codec/decode"
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/release/feature"
 	"github.com/kuberules/kuberules/internal/value/spelling"
@@ -40,29 +39,5 @@ func fieldsAt(kind *kinds.Kind, on *feature.Set, path []string) []string {
 	if kind.Schema != nil && (len(path) == 0 || path[0] != "metadata") {
 		return kind.Schema.Fields(on, path)
 	}
-	fields := fieldsOf(kind.Type)
-	for _, step := range path {
-		fields = fieldsOf(fields[step])
-	}
-	return slices.Sorted(maps.Keys(fields))
-}
-
-// fieldsOf returns, by JSON name, the fields of a struct, or of what a pointer or a list holds.
-func fieldsOf(t reflect.Type) map[string]reflect.Type {
-	for t != nil && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice) {
-		t = t.Elem()
-	}
-	if t == nil || t.Kind() != reflect.Struct {
-		return nil
-	}
-	fields := map[string]reflect.Type{}
-	for i := range t.NumField() {
-		field := t.Field(i)
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			fields[name] = field.Type
-		} else if field.Anonymous {
-			maps.Copy(fields, fieldsOf(field.Type))
-		}
-	}
-	return fields
+	return decode.FieldsAt(kind.Type, path)
 }

@@ -1,11 +1,13 @@
 package bundle
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
@@ -26,6 +28,8 @@ type unresolved struct {
 	holders sets.Set[string]
 	// emptied are the parents of the values that had to be removed, because their fields take no string.
 	emptied sets.Set[string]
+	// removers take a value out of the content in which it was found.
+	removers map[string]func()
 }
 
 // dotted writes every step of a path after a dot, since a finding may have a map's key in either form.
@@ -35,7 +39,9 @@ func dotted(path string) string {
 
 func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
 
-func isEncrypted(object rawjson.Value) bool { return object.Get("sops").Type() == rawjson.Object }
+func isEncrypted(doc *codec.Document) bool {
+	return bytes.Contains(doc.JSON(), []byte("sops")) && rawjson.Of(doc.JSON()).Get("sops").Type() == rawjson.Object
+}
 
 func isCiphertext(text string) bool { return strings.HasPrefix(text, "ENC[") }
 
@@ -52,15 +58,25 @@ func (r *run) substituteVariables(doc *codec.Document, opts *options.Set) error 
 	return err
 }
 
-// resolve rewrites doc so that it can be decoded, and returns the values that cannot be judged. variables are
-// those that the text has without an escape.
+// resolve rewrites doc so that it can be decoded, and returns the values that cannot be judged.
 func resolve(doc *codec.Document, opts *options.Set, variables sets.Set[string]) *unresolved {
-	obj := doc.Unstructured()
-	if obj == nil {
-		return nil
+	obj, encrypted := doc.Unstructured(), isEncrypted(doc)
+	u := findUnresolved(doc, obj, variables, encrypted)
+	for changed := encrypted; obj != nil && (changed || u.emptyFaulty(doc)); changed = false {
+		text, _ := json.Marshal(obj.Object) // it came from JSON
+		doc.Rewrite(text, opts)
 	}
-	u := &unresolved{variables: map[string][]string{}, holders: sets.New[string](), emptied: sets.New[string]()}
-	encrypted, setters := isEncrypted(rawjson.Of(doc.JSON())), map[string]func(any){}
+	u.removers = nil // they keep obj alive
+	return u
+}
+
+// findUnresolved takes obj, which is doc's content or nil, and the variables that doc has
+// without an escape. If obj is encrypted, it removes all that SOPS has put there.
+func findUnresolved(doc *codec.Document, obj *unstructured.Unstructured, variables sets.Set[string], encrypted bool) *unresolved {
+	u := &unresolved{variables: map[string][]string{}, holders: sets.New[string](), emptied: sets.New[string](), removers: map[string]func(){}}
+	if obj == nil {
+		return u
+	}
 	if encrypted {
 		delete(obj.Object, "sops")
 	}
@@ -78,19 +94,9 @@ func resolve(doc *codec.Document, opts *options.Set, variables sets.Set[string])
 		for path := parent; path != "" && !u.holders.Has(path); path = parentOf(path) {
 			u.holders.Insert(path)
 		}
-		setters[field] = func(value any) { set(value); u.emptied.Insert(parent) }
+		u.removers[field] = func() { set(nil); u.emptied.Insert(parent) }
 	})
-	rewrite := func() {
-		text, _ := json.Marshal(obj.Object) // it came from JSON
-		doc.Rewrite(text, opts)
-	}
-	if encrypted {
-		rewrite()
-	}
-	for emptyFaulty(doc, setters) {
-		rewrite()
-	}
-	if kind := doc.Object.Kind; kind != nil {
+	if kind := tableKind(doc); kind != nil {
 		for into, shorthand := range kind.Rules.Shorthands {
 			if u.holders.Has(shorthand) {
 				u.holders.Insert(into)
@@ -101,14 +107,14 @@ func resolve(doc *codec.Document, opts *options.Set, variables sets.Set[string])
 }
 
 // emptyFaulty removes the values that cannot be decoded, and reports whether there were any.
-func emptyFaulty(doc *codec.Document, setters map[string]func(any)) (found bool) {
+func (u *unresolved) emptyFaulty(doc *codec.Document) (found bool) {
 	if doc.Err == nil || doc.Err.Field == "kind" || doc.Err.Field == "apiVersion" {
 		return false
 	}
 	for _, err := range append([]*codec.Error{doc.Err}, doc.Further...) {
-		if field := dotted(err.Field); setters[field] != nil {
-			setters[field](nil)
-			delete(setters, field)
+		if field := dotted(err.Field); u.removers[field] != nil {
+			u.removers[field]()
+			delete(u.removers, field)
 			found = true
 		}
 	}
@@ -139,10 +145,45 @@ func eachString(value any, path string, visit func(parent, key, text string, set
 // explains reports whether a remark may be due to an unresolved value: it is about that
 // value or what holds it, or about a field beside it that the server fills in from it.
 func (u *unresolved) explains(m remark, isWritten func(path string) bool) bool {
-	if u == nil || m.rule == report.UnknownField.Name() || m.rule == ruleRepeatedKey {
+	if m.rule == report.UnknownField.Name() || m.rule == ruleRepeatedKey {
 		return false
 	}
 	field := dotted(m.field)
 	_, isValue := u.variables[field]
 	return isValue || u.holders.Has(field) || u.emptied.Has(parentOf(field)) && !isWritten(m.field)
+}
+
+// mayBeDueToUnresolved reports whether the value of a variable, or a decrypted one, may avert a remark.
+func (s subject) mayBeDueToUnresolved(m remark) bool {
+	if m.severity == Note || m.rule == ruleUnusedSilence || m.besideVariables {
+		return false
+	}
+	quotesVariable := !s.filter.skipsVariables && len(substitute.Names(m.message)) > 0
+	return quotesVariable || s.filter.unresolved != nil && s.filter.unresolved().explains(m, s.source.Has)
+}
+
+// countUnresolved counts the values with a variable. If none was given, most are a
+// script's own, and only the objects count that would otherwise have had a finding.
+func (r *run) countUnresolved() {
+	for _, s := range r.withFilters {
+		if s.filter.unresolved == nil || !s.filter.droppedForUnresolved && len(r.Variables) == 0 {
+			continue
+		}
+		for _, names := range s.filter.unresolved().variables {
+			for _, name := range names {
+				if s.source.MayBeSecret() {
+					name = codec.Hidden
+				}
+				if r.report.Unresolved == nil {
+					r.report.Unresolved = map[string]int{}
+				}
+				r.report.Unresolved[report.Shorten(name, maxName)]++
+			}
+		}
+	}
+}
+
+// hasUnresolved reports whether some value of s is known only to the deployment.
+func (s subject) hasUnresolved() bool {
+	return s.filter != nil && s.filter.unresolved != nil && len(s.filter.unresolved().variables) > 0
 }

@@ -83,10 +83,10 @@ func check(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int, 
 	}
 
 	out, aside := bufio.NewWriter(stdout), bufio.NewWriter(stderr)
-	p := printer{format: s.format, findings: out, remarks: out, colour: wantsColour(stdout), verbose: s.verbose}
+	p := printer{format: s.format, findings: out, notes: out, colour: wantsColour(stdout), verbose: s.verbose}
 	var printErr error
 	if s.print {
-		p.findings, p.remarks, p.colour = aside, aside, wantsColour(stderr)
+		p.findings, p.notes, p.colour = aside, aside, wantsColour(stderr)
 		s.Stored = func(obj *unstructured.Unstructured) {
 			text, err := yaml.Marshal(obj.Object)
 			_, _ = fmt.Fprintf(out, "---\n%s", text) // Flush returns the error
@@ -94,14 +94,14 @@ func check(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int, 
 		}
 	}
 	if s.format == formatJSON {
-		p.remarks, p.colour = aside, wantsColour(stderr)
+		p.notes, p.colour = aside, wantsColour(stderr)
 	}
 	report, err := s.Check(s.inputs...)
 	if err != nil {
 		return unreadable, err
 	}
 	p.print(report, s.Cluster)
-	_, _ = p.remarks.WriteString(s.newerRelease())
+	_, _ = p.notes.WriteString(s.newerRelease())
 	return exitCode(report), errors.Join(printErr, out.Flush(), aside.Flush())
 }
 

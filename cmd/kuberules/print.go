@@ -21,9 +21,9 @@ const (
 // printer writes a report. Its writers keep their first error for Flush.
 type printer struct {
 	format string
-	// remarks takes the notes and the summary.
-	findings, remarks *bufio.Writer
-	colour, verbose   bool
+	// notes takes the notes and the summary.
+	findings, notes *bufio.Writer
+	colour, verbose bool
 }
 
 func (p printer) print(report bundle.Report, c cluster.Config) {
@@ -38,14 +38,14 @@ func (p printer) print(report bundle.Report, c cluster.Config) {
 		_, _ = p.findings.WriteString(finding(f))
 	}
 	for _, f := range report.Notes {
-		_, _ = p.remarks.WriteString(note(f))
+		_, _ = p.notes.WriteString(note(f))
 	}
 	if p.verbose {
 		for _, file := range report.PassedOverFiles {
-			_, _ = p.remarks.WriteString(visible(file.Path+": passed over: "+file.Reason) + "\n")
+			_, _ = p.notes.WriteString(visible(file.Path+": passed over: "+file.Reason) + "\n")
 		}
 	}
-	_, _ = p.remarks.WriteString(summary(report, c))
+	_, _ = p.notes.WriteString(summary(report, c))
 }
 
 // The terminal's codes.

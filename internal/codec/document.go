@@ -61,6 +61,12 @@ func (c *content) document(value rawjson.Value, implied metav1.TypeMeta, opts *o
 // Decode is for a document of a kind that was not known when it was read.
 func (d *Document) Decode(opts *options.Set) { d.decode(d.JSON(), opts) }
 
+// NewObject decodes the document once more, and leaves it as it is. It returns the zero value if that fails.
+func (d *Document) NewObject(opts *options.Set) kinds.Object {
+	obj, _ := decode.Implied(d.JSON(), d.typeMeta(), opts) // the document has had the error
+	return obj
+}
+
 // decode completes a document that has its type and its name from text.
 func (d *Document) decode(text []byte, opts *options.Set) {
 	var err error

@@ -39,7 +39,7 @@ func (l *largeList) add(chunk split.Chunk, yield func(piece) bool) bool {
 	case chunk.Part != split.Item:
 		p.parsed = parse(chunk, asKubectl, &l.anchors)
 		l.learnType(p.parsed)
-	case !chunk.IsJSON && yamljson.Involves(chunk.Text):
+	case !chunk.IsJSON && yamljson.MayUseAnchors(chunk.Text):
 		p.parsed = parse(chunk, asKubectl, &l.anchors)
 	}
 	if chunk.Part == split.Tail {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,7 +54,7 @@ func (s *Source) redactError(err *Error) *Error {
 	cause := decode.Withhold(err.Err)
 	path, message := s.Redact(err.Field, cause.Error())
 	if message != cause.Error() {
-		cause = decode.Withhold(decode.Revealing("", message))
+		cause = errors.New(message)
 	}
 	return &Error{Position: err.Position, Field: path, Err: cause}
 }

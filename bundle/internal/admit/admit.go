@@ -39,16 +39,10 @@ type Object struct {
 	ReadOld func() kinds.Object
 	// Existing is set for an object beside the install, which gets no verdict.
 	Existing bool
-	// Unsure is set for one with a value that is not given, such as a variable. The plugins do not read it for other objects.
-	Unsure bool
+	// Unsure reports whether a value is not given, such as a variable. The plugins do not read such an object for others.
+	Unsure func() bool
 	// Transient is set for one that need not be there at the same time as the others.
 	Transient bool
-}
-
-// Finding is about the object at an index.
-type Finding struct {
-	Object               int
-	Rule, Field, Message string
 }
 
 // checker is the state of one check.
@@ -57,13 +51,13 @@ type checker struct {
 	plugins  plugins.Install
 	objects  *reader
 	charges  []charge
-	findings []Finding
+	findings []install.Finding
 	// noted has the notes among them, so that none is repeated.
-	noted map[Finding]bool
+	noted map[install.Finding]bool
 }
 
 // Check returns its findings in the order of the objects. Of two with one ID, the plugins read the later.
-func Check(objects []Object, opts options.Set) []Finding {
+func Check(objects []Object, opts options.Set) []install.Finding {
 	opts.Strict = false
 	reach := plugins.Nothing
 	for _, o := range objects {
@@ -72,7 +66,7 @@ func Check(objects []Object, opts options.Set) []Finding {
 	if reach == plugins.Nothing {
 		return nil
 	}
-	c := &checker{opts: opts, plugins: plugins.NewInstall(), noted: map[Finding]bool{}}
+	c := &checker{opts: opts, plugins: plugins.NewInstall(), noted: map[install.Finding]bool{}}
 	c.objects = newReader(objects, c.stored)
 	for i, o := range objects {
 		hasPods := o.Kind != nil && o.Kind.Rules.Pods != nil
@@ -84,18 +78,18 @@ func Check(objects []Object, opts options.Set) []Finding {
 		}
 	}
 	c.checkQuotas()
-	slices.SortStableFunc(c.findings, func(a, b Finding) int { return a.Object - b.Object })
+	slices.SortStableFunc(c.findings, func(a, b install.Finding) int { return a.Object - b.Object })
 	return c.findings
 }
 
 func (c *checker) add(object int, rule, field, message string) {
-	c.findings = append(c.findings, Finding{object, rule, field, message})
+	c.findings = append(c.findings, install.Finding{Object: object, Rule: rule, Field: field, Message: message})
 }
 
 // checkExisting says so if an object that would bear on the others is left out.
 func (c *checker) checkExisting(index int, o Object) {
 	if o.Reach > plugins.Itself && c.objects.at(index).Typed == nil {
-		c.add(index, NotChecked, "", "the install is not held to this object, as it has an error or a variable: check it by itself to see which")
+		c.add(index, NotChecked, "", "the install is not checked against this object, as it has an error or a variable: check it by itself to see which")
 	}
 }
 
@@ -108,7 +102,7 @@ func (c *checker) check(index int, o Object) {
 	if obj.Typed == nil {
 		return
 	}
-	if o.Unsure {
+	if o.Unsure() {
 		v.MayChange = cmp.Or(v.MayChange, "a value that is not given")
 	}
 	rule, doubt := Refused, ""
@@ -152,7 +146,7 @@ func (c *checker) addWarnings(index int, v plugins.Verdict, place func(field str
 	}
 	for _, u := range v.Undecided {
 		policy, found := c.objects.indexOf(u.Kind, u.Name)
-		note := Finding{policy, NotChecked, "metadata.name", "this policy is not checked in full, as the install does not give " + u.Needs}
+		note := install.Finding{Object: policy, Rule: NotChecked, Field: "metadata.name", Message: "this policy is not checked in full, as the install does not give " + u.Needs}
 		if found && !c.noted[note] {
 			c.noted[note] = true
 			c.findings = append(c.findings, note)
@@ -177,7 +171,7 @@ func (c *checker) admit(namespace string, obj, old kinds.Object) (kinds.Object, 
 // stored returns the object as the server has it without any plugin, or the zero value if it is refused.
 func (c *checker) stored(o Object) kinds.Object {
 	r := c.request(o.Namespace, o.Read())
-	if r == nil || o.Unsure {
+	if r == nil || o.Unsure() {
 		return kinds.Object{}
 	}
 	if _, err := r.Admit(); err != nil {

@@ -8,10 +8,6 @@ import (
 	"github.com/kuberules/kuberules/internal/value/names"
 )
 
-// Refused notes that the server does not store o. Others may still name it, so that one
-// fault gives one finding.
-func (o *Object) Refused() { o.schema = nil }
-
 // checkFlowSchemas reports how the install's schemas fare beside each other and the
 // built-in ones. Of two with one name the last counts, as when they are applied.
 func (c *checker) checkFlowSchemas() {

@@ -16,7 +16,7 @@ import (
 	"github.com/kuberules/kuberules/cluster"
 )
 
-// Finding is a warning about one object.
+// Finding is about one object.
 type Finding struct {
 	// Object is an index into the argument of [Check].
 	Object               int

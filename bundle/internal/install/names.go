@@ -16,23 +16,23 @@ type nameIndex struct {
 	byID map[ID][]*Object
 	// anywhere has the first object of the install under its ID without the namespace.
 	anywhere map[ID]*Object
-	shelves  map[ID]*shelf // under an ID without a name
+	scopes   map[ID]*kindInNamespace // under an ID without a name
 	used     sets.Set[use]
 	// parts has the parts of all the objects of an ID, and nil if those of one are unknown. It is filled on first use.
 	parts map[ID]sets.Set[string]
 }
 
-// A shelf holds the objects of one kind in one namespace.
-type shelf struct {
+// A kindInNamespace holds the objects of one kind in one namespace.
+type kindInNamespace struct {
 	own   map[string][]*Object // of the install, by chart
 	names []string             // that may be suggested
 
 	// These are filled on first use: a sound install needs neither.
 	speller      *speller
-	unreferenced map[want][]*Object
+	unreferenced map[needInChart][]*Object
 }
 
-type want struct {
+type needInChart struct {
 	need  need
 	chart string
 }
@@ -47,7 +47,7 @@ func newNameIndex(objects, builtin []*Object) *nameIndex {
 	x := &nameIndex{
 		byID:     make(map[ID][]*Object, len(objects)),
 		anywhere: make(map[ID]*Object, len(objects)),
-		shelves:  map[ID]*shelf{},
+		scopes:   map[ID]*kindInNamespace{},
 		used:     sets.New[use](),
 		parts:    map[ID]sets.Set[string]{},
 	}
@@ -56,8 +56,8 @@ func newNameIndex(objects, builtin []*Object) *nameIndex {
 	}
 	for _, o := range objects {
 		if o.Name != "" {
-			if shelf := x.add(o); !isBuiltinRole(o.ID) {
-				shelf.own[o.Chart] = append(shelf.own[o.Chart], o)
+			if scope := x.add(o); !isBuiltinRole(o.ID) {
+				scope.own[o.Chart] = append(scope.own[o.Chart], o)
 			}
 		}
 		if id := (ID{GroupKind: o.GroupKind, Name: o.Name}); x.anywhere[id] == nil && !isBuiltinRole(o.ID) {
@@ -74,21 +74,21 @@ func newNameIndex(objects, builtin []*Object) *nameIndex {
 	return x
 }
 
-func (x *nameIndex) add(o *Object) *shelf {
+func (x *nameIndex) add(o *Object) *kindInNamespace {
 	x.byID[o.ID] = append(x.byID[o.ID], o)
-	shelf := x.shelf(o.GroupKind, o.Namespace)
+	scope := x.scopeOf(o.GroupKind, o.Namespace)
 	if !isBuiltinRole(o.ID) {
-		shelf.names = append(shelf.names, o.Name)
+		scope.names = append(scope.names, o.Name)
 	}
-	return shelf
+	return scope
 }
 
-func (x *nameIndex) shelf(kind schema.GroupKind, namespace string) *shelf {
+func (x *nameIndex) scopeOf(kind schema.GroupKind, namespace string) *kindInNamespace {
 	id := ID{GroupKind: kind, Namespace: namespace}
-	if x.shelves[id] == nil {
-		x.shelves[id] = &shelf{own: map[string][]*Object{}, unreferenced: map[want][]*Object{}}
+	if x.scopes[id] == nil {
+		x.scopes[id] = &kindInNamespace{own: map[string][]*Object{}, unreferenced: map[needInChart][]*Object{}}
 	}
-	return x.shelves[id]
+	return x.scopes[id]
 }
 
 // hasPart reports whether one of some namesakes may have a key or a port.
@@ -111,26 +111,26 @@ func (x *nameIndex) hasPart(namesakes []*Object, name string) bool {
 
 // nearMiss returns a name of the same kind and namespace that is much like id's.
 func (x *nameIndex) nearMiss(id ID) (string, bool) {
-	shelf := x.shelf(id.GroupKind, id.Namespace)
-	if shelf.speller == nil {
-		shelf.speller = newSpeller(shelf.names)
+	scope := x.scopeOf(id.GroupKind, id.Namespace)
+	if scope.speller == nil {
+		scope.speller = newSpeller(scope.names)
 	}
-	return shelf.speller.nearest(id.Name)
+	return scope.speller.nearest(id.Name)
 }
 
 // unreferenced returns the name of an object of a chart that nothing names, and that was
 // probably meant by r. To be unused is not enough: many a Secret is read through the API.
 func (x *nameIndex) unreferenced(r *reference, chart string) (string, bool) {
 	const few = 32
-	shelf, key, rule := x.shelf(r.to.GroupKind, r.to.Namespace), want{r.need, chart}, &needs()[r.need]
-	candidates, known := shelf.unreferenced[key]
+	scope, key, rule := x.scopeOf(r.to.GroupKind, r.to.Namespace), needInChart{r.need, chart}, &needs()[r.need]
+	candidates, known := scope.unreferenced[key]
 	if !known {
-		for _, o := range shelf.own[chart] {
+		for _, o := range scope.own[chart] {
 			if len(candidates) < few && slices.Contains(rule.standIns, o.purpose) && !x.used.Has(use{r.need, o.ID}) {
 				candidates = append(candidates, o)
 			}
 		}
-		shelf.unreferenced[key] = candidates
+		scope.unreferenced[key] = candidates
 	}
 	for _, o := range candidates {
 		hasKey := rule.partRule == KeyMissing && o.parts != nil && has(*o.parts, r.part.name)
@@ -152,7 +152,7 @@ func differInPrefix(a, b string) bool {
 
 // A speller finds near misses among any number of names, in logarithmic time.
 type speller struct {
-	// A slip leaves either the start or the end of a name alone, so a near miss is
+	// A typo leaves either the start or the end of a name alone, so a near miss is
 	// close by in one of these two orders.
 	forwards, backwards []string
 	// unprefixed has each name under what follows each of its dashes.
@@ -170,7 +170,7 @@ func newSpeller(names []string) *speller {
 	return s
 }
 
-// nearest returns a name that differs by a slip or two, or by a prefix such as a release's name.
+// nearest returns a name that differs by one or two typos, or by a prefix such as a release's name.
 func (s *speller) nearest(name string) (string, bool) {
 	candidates := slices.Concat(around(s.forwards, name, strings.Compare), around(s.backwards, name, compareBackwards))
 	if near, ok := spelling.Nearest(name, candidates); ok {

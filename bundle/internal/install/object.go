@@ -74,10 +74,9 @@ func (o *Object) Deploys() bool {
 // IsFluxKustomization reports whether o tells Flux to apply a folder.
 func (o *Object) IsFluxKustomization() bool { return o.Group == "kustomize.toolkit.fluxcd.io" }
 
-// Asks reports whether [Check] can have a finding about o.
-func (o *Object) Asks() bool {
-	return len(o.references)+len(o.selectedPorts) > 0 || o.selection != nil || o.pods != nil
-}
+// Refused notes that the server does not store o. Others may still name it, so that one
+// fault gives one finding.
+func (o *Object) Refused() { o.schema = nil }
 
 // parts are the keys of a ConfigMap or a Secret, or the names and numbers of a
 // Service's ports. They are sorted.

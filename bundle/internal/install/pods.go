@@ -25,7 +25,7 @@ type podIndex struct {
 	// comparisons counts the pairs of a selector with expressions and a workload that were tried.
 	comparisons int
 	// taken holds the workloads that some object of a kind selects.
-	taken      sets.Set[choice]
+	taken      sets.Set[selectedBy]
 	unselected map[unselectedKey]*Object
 }
 
@@ -43,7 +43,7 @@ type unselectedKey struct {
 	place
 }
 
-type choice struct {
+type selectedBy struct {
 	by       schema.GroupKind
 	workload ID
 }
@@ -62,7 +62,7 @@ type match struct {
 func newPodIndex(objects []*Object) *podIndex {
 	x := &podIndex{
 		byLabel: map[label][]*Object{}, byPlace: map[place][]*Object{},
-		matches: map[query]*match{}, taken: sets.New[choice](), unselected: map[unselectedKey]*Object{},
+		matches: map[query]*match{}, taken: sets.New[selectedBy](), unselected: map[unselectedKey]*Object{},
 	}
 	for _, o := range objects {
 		if o.pods == nil {
@@ -92,13 +92,13 @@ func (x *podIndex) take(by schema.GroupKind, m *match) {
 	if !slices.Contains(m.takenBy, by) {
 		m.takenBy = append(m.takenBy, by)
 		for _, o := range m.objects {
-			x.taken.Insert(choice{by, o.ID})
+			x.taken.Insert(selectedBy{by, o.ID})
 		}
 	}
 }
 
 func (x *podIndex) match(namespace string, selector *metav1.LabelSelector) *match {
-	selector = authored(selector)
+	selector = withoutControllerLabels(selector)
 	candidates := x.candidates(namespace, selector)
 	if len(candidates) <= fewCandidates {
 		return newMatch(selector, candidates)
@@ -184,16 +184,16 @@ func (x *podIndex) firstUnselected(o *Object) *Object {
 	if _, ok := x.unselected[key]; !ok {
 		all := x.byPlace[key.place]
 		x.unselected[key] = nil
-		if i := slices.IndexFunc(all, func(w *Object) bool { return w.pods.lasting && !x.taken.Has(choice{o.GroupKind, w.ID}) }); i >= 0 {
+		if i := slices.IndexFunc(all, func(w *Object) bool { return w.pods.lasting && !x.taken.Has(selectedBy{o.GroupKind, w.ID}) }); i >= 0 {
 			x.unselected[key] = all[i]
 		}
 	}
 	return x.unselected[key]
 }
 
-// authored returns selector without its terms about the labels that controllers add to
+// withoutControllerLabels returns selector without its terms about the labels that controllers add to
 // pods, which no template shows.
-func authored(selector *metav1.LabelSelector) *metav1.LabelSelector {
+func withoutControllerLabels(selector *metav1.LabelSelector) *metav1.LabelSelector {
 	isAdded := func(term metav1.LabelSelectorRequirement) bool { return addedByController(term.Key) }
 	found := slices.ContainsFunc(selector.MatchExpressions, isAdded)
 	for key := range selector.MatchLabels {

@@ -30,6 +30,9 @@ func (c *checker) checkSelectedPorts(o *Object) {
 		var first *match
 		found := slices.ContainsFunc(port.among, func(q selectorIn) bool {
 			selected := index.match(q.namespace, q.selector)
+			if selected.untried {
+				c.warnUntried(o, port.field)
+			}
 			if len(selected.objects) == 0 || q.selector.Size() == 0 && !c.Strict {
 				return true // an empty selector also picks what other installs bring
 			}

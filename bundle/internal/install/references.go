@@ -53,8 +53,9 @@ func (c *checker) checkPart(o *Object, r *reference, found []*Object) {
 	}
 	rule := &needs()[r.need]
 	advice := suggest(r.part.name, *found[0].parts)
-	if r.to.Kind == kindSecret && strings.HasPrefix(advice, `it has "`) {
-		advice = "add it, or name one that it has" // a slip can turn a Secret's value into a key
+	if r.to.Kind == kindSecret && len(*found[0].parts) > 0 {
+		// A typo can turn a Secret's value into a key, so its keys are not listed.
+		advice = cmp.Or(didYouMean(r.part.name, *found[0].parts), "add it, or name one that it has")
 	}
 	c.warn(o, rule.partRule, r.part.field, "the %v has no %s %.253q: %s", r.to, rule.partNoun, r.part.name, advice)
 }
@@ -121,12 +122,20 @@ func has(sorted []string, name string) bool {
 	return found
 }
 
-// suggest says which of some sorted names was meant, or else which there are.
-func suggest(name string, sorted []string) string {
-	const shown = 8
+// didYouMean is empty unless one of the sorted names is a near miss. A number is none of another.
+func didYouMean(name string, sorted []string) string {
 	_, err := strconv.Atoi(name)
 	if near, ok := spelling.Nearest(name, around(sorted, name, strings.Compare)); ok && err != nil {
 		return fmt.Sprintf("did you mean %.253q?", near)
+	}
+	return ""
+}
+
+// suggest says which of some sorted names was meant, or else which there are.
+func suggest(name string, sorted []string) string {
+	const shown = 8
+	if question := didYouMean(name, sorted); question != "" {
+		return question
 	}
 	if len(sorted) == 0 {
 		return "it has none"

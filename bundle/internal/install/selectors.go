@@ -21,7 +21,7 @@ func (c *checker) checkSelection(o *Object) {
 		return
 	}
 	if selected := c.pods.match(o.Namespace, o.selection.selector); selected.untried {
-		c.warn(o, NotAnalyzed, selectorField, "the install has too many workloads and selectors without an equality, so this one is not checked")
+		c.warnUntried(o, selectorField)
 		return
 	} else if len(selected.objects) > 0 {
 		c.checkTargetPorts(o, selected)
@@ -30,14 +30,18 @@ func (c *checker) checkSelection(o *Object) {
 	c.warnAbsent(o, SelectsNothing, selectorField, "the install has no workload that matches, and without one "+o.selection.consequence, c.selectorEvidence(o))
 }
 
+func (c *checker) warnUntried(o *Object, field string) {
+	c.warn(o, NotAnalyzed, field, "the install has too many workloads and selectors without an equality, so this one is not checked")
+}
+
 // selectorEvidence says which workload a selector that matches none may have meant, or is empty.
 func (c *checker) selectorEvidence(o *Object) string {
-	selector := authored(o.selection.selector)
+	selector := withoutControllerLabels(o.selection.selector)
 	elsewhere := c.pods.match(metav1.NamespaceAll, selector).objects
 	if len(elsewhere) > 0 && c.mayBeOne(o.Namespace, elsewhere[0].Namespace) {
 		return ""
 	}
-	if len(elsewhere) > 0 && !c.pods.taken.Has(choice{o.GroupKind, elsewhere[0].ID}) {
+	if len(elsewhere) > 0 && !c.pods.taken.Has(selectedBy{o.GroupKind, elsewhere[0].ID}) {
 		return fmt.Sprintf("the %v is in the namespace %.63q, not in %.63q", elsewhere[0].ID, elsewhere[0].Namespace, o.Namespace)
 	}
 	meant := c.nearlySelected(o, selector)
@@ -102,7 +106,7 @@ func labellers(objects []*Object, names *nameIndex) sets.Set[ID] {
 }
 
 // nearlySelected returns a workload that fails one of several terms, or the only term
-// by a slip. It prefers one that nothing else of o's kind selects.
+// by a typo. It prefers one that nothing else of o's kind selects.
 func (c *checker) nearlySelected(o *Object, selector *metav1.LabelSelector) (near *Object) {
 	const maxTried = 16 // for each label, so that the time stays linear
 	labels := []label{{namespace: o.Namespace}}
@@ -115,7 +119,7 @@ func (c *checker) nearlySelected(o *Object, selector *metav1.LabelSelector) (nea
 		for _, w := range list[:min(len(list), maxTried)] {
 			switch {
 			case w.Chart != o.Chart, countUnmet(selector, w.pods.labels) != 1 || terms == 1 && !misspelt(selector.MatchLabels, w.pods.labels):
-			case !c.pods.taken.Has(choice{o.GroupKind, w.ID}):
+			case !c.pods.taken.Has(selectedBy{o.GroupKind, w.ID}):
 				return w
 			case near == nil:
 				near = w
@@ -125,7 +129,7 @@ func (c *checker) nearlySelected(o *Object, selector *metav1.LabelSelector) (nea
 	return near
 }
 
-// misspelt reports whether one of the wanted labels is a slip away from one that is there, or has a word more.
+// misspelt reports whether one of the wanted labels is a typo away from one that is there, or has a word more.
 func misspelt(wanted, labels map[string]string) bool {
 	for key, value := range wanted {
 		for otherKey, other := range labels {
@@ -166,7 +170,7 @@ func countUnmet(selector *metav1.LabelSelector, labels map[string]string) (count
 // unmetTerms describes the first few terms of a selector that labels fail.
 func unmetTerms(selector *metav1.LabelSelector, labels map[string]string) (unmet []string) {
 	const shown = 4
-	selector = authored(selector)
+	selector = withoutControllerLabels(selector)
 	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
 		switch has, ok := labels[key]; {
 		case !ok:
@@ -188,7 +192,9 @@ func (c *checker) checkOverlap(o *Object) {
 	if o.pods == nil || o.pods.selector == nil {
 		return
 	}
-	if other := c.pods.match(o.Namespace, o.pods.selector).rivalOf(o); other != nil && meta.Selects(o.pods.selector, other.pods.labels) {
+	if selected := c.pods.match(o.Namespace, o.pods.selector); selected.untried {
+		c.warnUntried(o, selectorField)
+	} else if other := selected.rivalOf(o); other != nil && meta.Selects(o.pods.selector, other.pods.labels) {
 		c.warn(o, OverlappingSelectors, selectorField,
 			"this also matches the pods of the %v, so whatever goes by this selector takes them for its own: add a label that tells the two apart", other.ID)
 	}

@@ -82,7 +82,7 @@ func (b *Build) leaveOut(k *Kustomization, o omission) {
 
 // build runs kustomize, and again with each concession that its error calls for.
 func (b *Build) build() {
-	var allow concessions
+	var allow relaxations
 	for {
 		disk, err := b.run(allow)
 		switch {
@@ -97,7 +97,7 @@ func (b *Build) build() {
 		case !b.followsFromOmission(err):
 			b.fault = b.diagnose(err, disk)
 			return
-		case !allow.concede(err):
+		case !allow.relax(err):
 			b.Unsure = true
 			b.LeftOut = append(b.LeftOut, Remark{b.placeIn(b.root.file, ""), "nothing of this kustomization is judged: it cannot be built without what is left out"})
 			return
@@ -109,7 +109,7 @@ func (b *Build) build() {
 // library guards the schemas that kustomize keeps in package variables.
 var library sync.Mutex
 
-func (b *Build) run(allow concessions) (files *disk, err error) {
+func (b *Build) run(allow relaxations) (files *disk, err error) {
 	files = newDisk(b.root, allow)
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified

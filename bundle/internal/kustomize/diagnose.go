@@ -98,7 +98,7 @@ func (t *Tree) faultOfSyntax(file string, err error) *fault {
 func (t *Tree) faultOfFile(file string, repeatsKey, wantsObjects bool) *fault {
 	for _, doc := range t.read(file) {
 		switch text := doc.JSON(); {
-		case doc.Err != nil && split.IsKubectls(doc.Err):
+		case doc.Err != nil && split.IsKubectlOnly(doc.Err):
 		case doc.Err != nil && (text == nil || wantsObjects && doc.Kind == "" && rawjson.Of(text).Type() != rawjson.Array):
 			return &fault{file: file, at: doc.Err.Position, err: doc.Err.Err}
 		case wantsObjects && doc.Kind != "" && doc.Name == "" && !strings.HasSuffix(doc.Kind, "List"):

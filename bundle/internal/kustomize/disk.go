@@ -22,7 +22,7 @@ import (
 type disk struct {
 	filesys.FileSystem
 	root  *Kustomization
-	allow concessions
+	allow relaxations
 	// byFile and byFolder have the kustomizations of the build.
 	byFile, byFolder map[string]*Kustomization
 	// mentionsSecret is set once a file is read that may hold a Secret's values.
@@ -30,7 +30,7 @@ type disk struct {
 	objects        int
 }
 
-func newDisk(root *Kustomization, allow concessions) *disk {
+func newDisk(root *Kustomization, allow relaxations) *disk {
 	d := &disk{FileSystem: filesys.MakeFsOnDisk(), root: root, allow: allow, byFile: map[string]*Kustomization{}, byFolder: map[string]*Kustomization{}}
 	for _, k := range root.closure() {
 		d.byFile[Resolve(k.file)], d.byFolder[k.folder] = k, k

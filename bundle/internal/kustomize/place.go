@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kuberules/kuberules/internal/codec"
@@ -25,11 +26,8 @@ func (t *Tree) read(file string) []*codec.Document {
 	return documentsOf(text)
 }
 
-func documentsOf(text []byte) (docs []*codec.Document) {
-	for doc := range codec.All(bytes.NewReader(text), new(options.Set)) {
-		docs = append(docs, doc)
-	}
-	return docs
+func documentsOf(text []byte) []*codec.Document {
+	return slices.Collect(codec.All(bytes.NewReader(text), new(options.Set)))
 }
 
 // documents is [Tree.read] with a cache, and safe for concurrent use.

@@ -3,6 +3,7 @@ package substitute
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,12 +25,20 @@ func IsName(text string) bool { return validName.MatchString(text) }
 
 // Names returns the variables in text that are not escaped.
 func Names(text string) (names []string) {
+	if !strings.Contains(text, "${") {
+		return nil
+	}
 	for _, match := range expression.FindAllStringSubmatch(text, -1) {
 		if !strings.HasPrefix(match[0], "$$") {
 			names = append(names, match[1])
 		}
 	}
 	return names
+}
+
+// SameExpressions reports whether two texts have the same expressions in the same order, or both have none.
+func SameExpressions(a, b string) bool {
+	return slices.Equal(expression.FindAllString(a, -1), expression.FindAllString(b, -1))
 }
 
 // Expand returns text with its expressions replaced. One stays as it is if its variable

@@ -17,8 +17,8 @@ import (
 
 const defaultManager = "kubectl"
 
-// byApply answers as for a server-side apply. It forces conflicts, unless the manager yields has applied the old object.
-func (u *Update) byApply(yields string) (Result, error) {
+// byApply answers as for a server-side apply. It forces conflicts, unless the manager nonForcing has applied the old object.
+func (u *Update) byApply(nonForcing string) (Result, error) {
 	live, err := u.live(applyNew)
 	if err != nil {
 		return Result{}, err
@@ -28,8 +28,8 @@ func (u *Update) byApply(yields string) (Result, error) {
 		return u.byReplacing(live) // an apply would remove nothing that the new file drops
 	}
 	write := applyOf(u.next, appliers[0], u.after)
-	if write.Live = live; slices.Contains(appliers, yields) {
-		write.Manager, write.Options.Write.Force = yields, false
+	if write.Live = live; slices.Contains(appliers, nonForcing) {
+		write.Manager, write.Options.Write.Force = nonForcing, false
 	}
 	result, err := u.send(write, live)
 	if errs := conflicts(err); errs != nil {

@@ -54,12 +54,16 @@ func (k keyedList) applyKey(item rawjson.Value) string {
 	if !keyed {
 		return string(item.Bytes())
 	}
-	var parts []string
+	var key, separator string
 	for name := range strings.SplitSeq(names, ",") {
-		f, _ := k.schema.Field(k.itemType(), name)
-		parts = append(parts, name+" "+cmp.Or(scalar(item.Get(name)), f.Default))
+		value := scalar(item.Get(name))
+		if value == "" {
+			f, _ := k.schema.Field(k.itemType(), name)
+			value = f.Default
+		}
+		key, separator = key+separator+name+" "+value, ", "
 	}
-	return strings.Join(parts, ", ")
+	return key
 }
 
 // patchKey returns what tells item from the others in a strategic merge patch.
@@ -79,6 +83,9 @@ func scalar(v rawjson.Value) string {
 
 // eachRepeat calls visit for each item of a keyed list in object whose key an earlier item has.
 func (l Lists) eachRepeat(typeName string, object rawjson.Value, p *report.Path, keyOf func(keyedList, rawjson.Value) string, visit func(path, key string)) {
+	if len(l.schema.Fields(typeName)) == 0 {
+		return // a map, such as labels or a ConfigMap's data
+	}
 	for name, value := range object.Members() {
 		list, isList, ok := l.member(typeName, name, value)
 		switch {

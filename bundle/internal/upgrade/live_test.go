@@ -173,7 +173,7 @@ func TestAScaledWorkloadByTheRealTools(t *testing.T) {
 			}
 			actual.kubectl("scale", "deployment/web", "--replicas=3")
 			ours := refusal(t, tool, actual.cluster(), actual.kubectl("get", "deployment/web", "-o", "yaml", "--show-managed-fields"), next)
-			if err := actual.deploy("web", next); (err == nil) != (ours == "") || (err != nil) != (tool.Yields != "") {
+			if err := actual.deploy("web", next); (err == nil) != (ours == "") || (err != nil) != (tool.NonForcingManager != "") {
 				t.Errorf("the tool says %v, and we say %q", err, ours)
 			}
 		})

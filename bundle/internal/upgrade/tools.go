@@ -18,8 +18,8 @@ type Tool struct {
 	// ServerSide is set for a server-side apply. The other tools create an object, and
 	// update it by a three-way patch.
 	ServerSide bool
-	// Yields is the field manager of a server-side apply that does not force conflicts.
-	Yields string
+	// NonForcingManager is the field manager of a server-side apply that does not force conflicts.
+	NonForcingManager string
 	// KeepsCopy is set if the tool stores the manifest in an annotation of the object.
 	KeepsCopy bool
 	// Helm is set if the tool runs Helm's hooks.
@@ -31,7 +31,7 @@ func Tools() []Tool {
 	return []Tool{
 		{Name: "kubectl", Title: "kubectl apply", KeepsCopy: true},
 		{Name: "helm3", Title: "Helm 3", Helm: true},
-		{Name: "helm4", Title: "Helm 4", Helm: true, ServerSide: true, Yields: "helm"},
+		{Name: "helm4", Title: "Helm 4", Helm: true, ServerSide: true, NonForcingManager: "helm"},
 		{Name: "server-side", Title: "a server-side apply", ServerSide: true},
 	}
 }

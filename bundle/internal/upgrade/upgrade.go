@@ -46,7 +46,7 @@ const MaxWidth = 1000
 // method is all that tells the updates of two tools apart.
 type method struct {
 	serverSide bool
-	yields     string
+	nonForcing string
 }
 
 // New returns the update by next, with the settings after, of what a cluster with the settings
@@ -74,14 +74,14 @@ func New(next, old *unstructured.Unstructured, before, after options.Set) (_ *Up
 // result must not be changed. An error says why the objects cannot be compared.
 func (u *Update) By(tool Tool) (result Result, err error) {
 	m := method{serverSide: tool.ServerSide && !u.TooWide}
-	if m.serverSide && slices.Contains(appliersOf(u.old), tool.Yields) {
-		m.yields = tool.Yields
+	if m.serverSide && slices.Contains(appliersOf(u.old), tool.NonForcingManager) {
+		m.nonForcing = tool.NonForcingManager
 	}
 	result, known := u.results[m]
 	switch {
 	case known:
 	case m.serverSide:
-		result, err = u.byApply(m.yields)
+		result, err = u.byApply(m.nonForcing)
 	default:
 		result, err = u.byPatch()
 	}

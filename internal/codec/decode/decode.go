@@ -79,7 +79,7 @@ func thoroughly(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.
 	if kind == nil {
 		return kinds.Object{}, checkOtherKind(declared, opts)
 	}
-	obj, fault := as(kind, data, opts)
+	obj, fault := decodeAs(kind, data, opts)
 	if fault != nil {
 		if len(kind.Rules.Confidential) > 0 {
 			// Not only in those fields: a slip of indentation can put a value anywhere.
@@ -93,9 +93,9 @@ func thoroughly(data []byte, implied metav1.TypeMeta, opts *options.Set) (kinds.
 	return obj, nil
 }
 
-// as decodes valid JSON as kind. The fields above the floor, and those that the release
+// decodeAs decodes valid JSON as kind. The fields above the floor, and those that the release
 // does not know, are kept from the typed object.
-func as(kind *kinds.Kind, data []byte, opts *options.Set) (obj kinds.Object, err *Error) {
+func decodeAs(kind *kinds.Kind, data []byte, opts *options.Set) (obj kinds.Object, err *Error) {
 	if kind.Schema != nil {
 		return asUntyped(kind, data, opts)
 	}

@@ -77,8 +77,8 @@ func (e *revealing) Unwrap() error { return e.withheld }
 // that [Withhold] can replace its text.
 func Revealing(shown, withheld string) error { return &revealing{shown, errors.New(withheld)} }
 
-// About returns the error that a value, which it shows, is something.
-func About(value, is string) error { return Revealing(Quote(value)+" "+is, "a value "+is) }
+// ValueError returns the error that a value, which it shows, is something.
+func ValueError(value, is string) error { return Revealing(Quote(value)+" "+is, "a value "+is) }
 
 // Withhold returns err without the value that it shows, if it shows one.
 func Withhold(err error) error {
@@ -99,7 +99,7 @@ func InvalidJSON(err error) error {
 
 // Unrendered returns the error for a placeholder that starts text.
 func Unrendered(text string) error {
-	return About(text, "is an unrendered template: render the file first (helm template, envsubst)")
+	return ValueError(text, "is an unrendered template: render the file first (helm template, envsubst)")
 }
 
 // isPlaceholder reports whether text, which is wrong where it stands, was meant

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -102,4 +103,19 @@ func KnownPrefix(t reflect.Type, path string) string {
 		known = end
 	}
 	return path[:known]
+}
+
+// FieldsAt returns the sorted JSON names of the struct at path below t. The path has no list indexes.
+func FieldsAt(t reflect.Type, path []string) []string {
+	s := shapeOf(t)
+	for s.kind == reflect.Pointer || s.kind == reflect.Slice {
+		s = s.elem()
+	}
+	if len(path) == 0 {
+		return slices.Sorted(maps.Keys(s.members))
+	}
+	if m := s.members[path[0]]; m != nil {
+		return FieldsAt(m.shape().Type, path[1:])
+	}
+	return nil
 }

@@ -120,8 +120,8 @@ func (f Filter) reason(name string, entry fs.DirEntry) string {
 
 // excludes reports whether a pattern matches the last few segments of name.
 func (f Filter) excludes(name string) bool {
-	segments := strings.Split(filepath.ToSlash(filepath.Clean(name)), "/")
 	return slices.ContainsFunc(f.Exclude, func(pattern string) bool {
+		segments := strings.Split(filepath.ToSlash(filepath.Clean(name)), "/")
 		// Both stars say what holds anyway: a pattern matches at any depth, and takes all that a folder holds.
 		pattern = strings.TrimSuffix(strings.TrimPrefix(path.Clean(filepath.ToSlash(pattern)), "**/"), "/**")
 		tail := segments[max(len(segments)-1-strings.Count(pattern, "/"), 0):]

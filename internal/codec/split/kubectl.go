@@ -23,8 +23,8 @@ var (
 	ErrLoneCR = errors.New("kubectl silently ignores this document, since it finds no --- among lines that end in a lone CR: save the file with LF or CRLF")
 )
 
-// IsKubectls reports whether err is only for a form that kubectl does not read, and other tools may.
-func IsKubectls(err error) bool {
+// IsKubectlOnly reports whether err is only for a form that kubectl does not read, and other tools may.
+func IsKubectlOnly(err error) bool {
 	return slices.ContainsFunc([]error{errOnMarker, errMarkerCR, errDirective, errBOM, errLoneEnd, errAfterEnd, errUnmarked, errAfterJSON, ErrLoneCR},
 		func(target error) bool { return errors.Is(err, target) })
 }

@@ -17,8 +17,8 @@ type Anchors struct {
 	spent expansion
 }
 
-// Involves reports whether text may set or use an anchor. If not, it needs no Anchors.
-func Involves(text []byte) bool {
+// MayUseAnchors reports whether text may set or use an anchor. If not, it needs no Anchors.
+func MayUseAnchors(text []byte) bool {
 	return bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '*') >= 0
 }
 

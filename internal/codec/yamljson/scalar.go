@@ -45,7 +45,7 @@ func resolve(n *yaml.Node) (any, error) {
 	}
 	var value any
 	if n.Decode(&value) != nil {
-		return nil, decode.About(n.Value, "is not a "+n.Tag)
+		return nil, decode.ValueError(n.Value, "is not a "+n.Tag)
 	}
 	return value, nil
 }
@@ -64,7 +64,7 @@ func appendScalar(out []byte, n *yaml.Node) ([]byte, error) {
 	}
 	text, err := json.Marshal(value)
 	if err != nil {
-		return out, decode.About(n.Value, "is a number that JSON cannot hold: put it in quotes")
+		return out, decode.ValueError(n.Value, "is a number that JSON cannot hold: put it in quotes")
 	}
 	return append(out, text...), nil
 }

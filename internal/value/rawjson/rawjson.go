@@ -162,15 +162,20 @@ func (v Value) end() int {
 }
 
 func stringEnd(text []byte, start int) int {
-	for i := start + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
+	for i := start + 1; ; i++ {
+		next := bytes.IndexByte(text[i:], '"')
+		if next < 0 {
+			return len(text)
+		}
+		i += next
+		backslashes := 0
+		for text[i-1-backslashes] == '\\' { // the opening quote ends this
+			backslashes++
+		}
+		if backslashes%2 == 0 {
 			return i + 1
 		}
 	}
-	return len(text)
 }
 
 func collectionEnd(text []byte, start int) int {

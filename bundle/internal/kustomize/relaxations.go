@@ -11,9 +11,9 @@ import (
 	"github.com/kuberules/kuberules/internal/value/rawjson"
 )
 
-// concessions are what a build does differently from kustomize with its default settings.
+// relaxations are what a build does differently from kustomize with its default settings.
 // All but the first let it go on although objects are left out.
-type concessions struct {
+type relaxations struct {
 	outsideFiles bool
 	// unmatchedPatches makes it no error that a patch finds no object.
 	unmatchedPatches bool
@@ -24,8 +24,8 @@ type concessions struct {
 
 var unmatchedMerge = regexp.MustCompile(`Name:"([^"]*)".* does not exist; cannot merge or replace`)
 
-// concede adds the next concession for err, and returns false if none is left.
-func (c *concessions) concede(err error) bool {
+// relax adds the next concession for err, and returns false if none is left.
+func (c *relaxations) relax(err error) bool {
 	switch merge := unmatchedMerge.FindStringSubmatch(err.Error()); {
 	case merge != nil && !slices.Contains(c.noMerges, merge[1]):
 		c.noMerges = append(c.noMerges, merge[1])
@@ -57,7 +57,7 @@ func (k *Kustomization) mayLackObjects() bool {
 // applyTo returns what the library is to read of k.
 //
 //nolint:staticcheck // People still use the deprecated fields.
-func (c *concessions) applyTo(k *Kustomization) types.Kustomization {
+func (c *relaxations) applyTo(k *Kustomization) types.Kustomization {
 	config := k.offline
 	if !k.mayLackObjects() {
 		return config
