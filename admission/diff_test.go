@@ -43,6 +43,23 @@ func TestNoDiffAgainstWhatWasStored(t *testing.T) {
 	}
 }
 
+func TestANameThatTheServerMadeUpIsNoChange(t *testing.T) {
+	for _, test := range []struct {
+		reason  string
+		desired metav1.ObjectMeta
+		effect  admission.Effect
+	}{
+		{"a generated name", metav1.ObjectMeta{GenerateName: "a-"}, admission.NoChange},
+		{"a LimitRange needs no name at all", metav1.ObjectMeta{}, admission.NoChange},
+		{"a name of the user's counts", metav1.ObjectMeta{Name: "b"}, admission.NeedsRecreation},
+	} {
+		got, err := admission.Diff(&corev1.LimitRange{ObjectMeta: test.desired}, &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: "a-1"}})
+		if err != nil || got.Effect != test.effect {
+			t.Errorf("%s: got %v, %v, want %v", test.reason, got, err, test.effect)
+		}
+	}
+}
+
 func TestDiffStatefulSet(t *testing.T) {
 	type edit = func(*appsv1.StatefulSet)
 	container := func(s *appsv1.StatefulSet) *corev1.Container { return &s.Spec.Template.Spec.Containers[0] }

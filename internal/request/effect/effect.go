@@ -27,7 +27,7 @@ type Result struct {
 // any reason but Frozen.
 func Of(r *request.Request) (Result, error) {
 	ignoreServerMetadata(r)
-	creation := request.Request{Op: request.Create, Object: r.Object.DeepCopy(), Options: r.Options}
+	creation := creationOf(r)
 	desired, live := r.Object.Typed, r.Old.Typed
 	merged := r.Options.Write.Merged
 	if !merged {
@@ -82,10 +82,21 @@ func OfDeletion(live kinds.Object, opts *options.Set) rules.Consequences {
 // cluster, and an update could not change.
 func ignoreServerMetadata(r *request.Request) {
 	desired := meta.Of(r.Object.Typed)
-	if desired.Name == "" && desired.GenerateName != "" {
+	if desired.Name == "" && (desired.GenerateName != "" || getsAName(r)) {
 		desired.Name = r.Old.Typed.GetName()
 	}
 	desired.UID, desired.DeletionTimestamp, desired.DeletionGracePeriodSeconds = "", nil, nil
+}
+
+// getsAName reports whether a create makes up a name for the object, as for a LimitRange.
+func getsAName(r *request.Request) bool {
+	creation := creationOf(r)
+	creation.Prepare()
+	return creation.Object.Typed.GetName() != ""
+}
+
+func creationOf(r *request.Request) request.Request {
+	return request.Request{Op: request.Create, Object: r.Object.DeepCopy(), Options: r.Options}
 }
 
 // pathsWithin returns the paths of the changes at or below path. If there is none, as

@@ -25,25 +25,25 @@ func (k *checker) spread(p *report.Path, constraints []corev1.TopologySpreadCons
 	}
 }
 
-func (k *checker) constraint(p *report.Path, c *corev1.TopologySpreadConstraint) {
-	if c.MaxSkew < 1 {
-		k.Invalid(p.Child("maxSkew"), c.MaxSkew, "use 1 or more")
+func (k *checker) constraint(p *report.Path, constraint *corev1.TopologySpreadConstraint) {
+	if constraint.MaxSkew < 1 {
+		k.Invalid(p.Child("maxSkew"), constraint.MaxSkew, "use 1 or more")
 	}
-	k.Present(p.Child("topologyKey"), c.TopologyKey, "the node label to spread over")
-	report.OneOf(k.Collector, p.Child("whenUnsatisfiable"), c.WhenUnsatisfiable, corev1.DoNotSchedule, corev1.ScheduleAnyway)
-	if domains := c.MinDomains; domains != nil {
+	k.Present(p.Child("topologyKey"), constraint.TopologyKey, "the node label to spread over")
+	report.OneOf(k.Collector, p.Child("whenUnsatisfiable"), constraint.WhenUnsatisfiable, corev1.DoNotSchedule, corev1.ScheduleAnyway)
+	if domains := constraint.MinDomains; domains != nil {
 		if *domains < 1 {
 			k.Invalid(p.Child("minDomains"), *domains, "use 1 or more")
 		}
-		if c.WhenUnsatisfiable != corev1.DoNotSchedule {
+		if constraint.WhenUnsatisfiable != corev1.DoNotSchedule {
 			k.Invalid(p.Child("minDomains"), *domains, "set whenUnsatisfiable to DoNotSchedule, or remove it")
 		}
 	}
-	report.NilOrOneOf(k.Collector, p.Child("nodeAffinityPolicy"), c.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
-	report.NilOrOneOf(k.Collector, p.Child("nodeTaintsPolicy"), c.NodeTaintsPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
-	k.spreadKeys(p, c)
+	report.NilOrOneOf(k.Collector, p.Child("nodeAffinityPolicy"), constraint.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
+	report.NilOrOneOf(k.Collector, p.Child("nodeTaintsPolicy"), constraint.NodeTaintsPolicy, corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
+	k.spreadKeys(p, constraint)
 
 	before := len(k.Errors)
-	meta.Selector(k.Collector, p.Child("labelSelector"), c.LabelSelector)
+	meta.Selector(k.Collector, p.Child("labelSelector"), constraint.LabelSelector)
 	k.ratchet(badSpreadSelector, before)
 }
