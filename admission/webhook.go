@@ -17,7 +17,7 @@ import (
 // unless a newer cluster could be the cause. Everything else is allowed:
 // other kinds (but see [AllKinds]), versions, operations and subresources, whatever the
 // cluster's own controllers write, and with a warning an object that cannot be decoded.
-// [For] and [Silence] apply; other options do nothing.
+// [For], [Silence] and the option of a crd.Set apply; other options do nothing.
 //
 // An answer has at most 10 warnings and 20 causes, and counts the rest. What is no
 // review gets a line of text and an HTTP error: 405 unless it is a POST, 415 unless

@@ -170,7 +170,7 @@ func (r *run) judgeObject(v *verdict, id install.ID, doc *codec.Document) {
 	if obj.Typed.GetUID() != "" {
 		obj.Kind.Rules.Anonymize(obj.Typed) // it was read from a cluster
 	}
-	obj.Kind.Rules.DropPlaceholders(obj.Typed) // stored output of -print, in format 1, has them
+	obj.Kind.Rules.DropPlaceholders(obj.Typed) // a Job that was saved from -print may have them
 	answer := create(obj, opts)
 	v.pending = &pending{id: id, kind: obj.Kind, doc: doc, reach: plugins.ReachOf(obj), errors: errorRemarks(answer.Errors)}
 	v.pending.others = append(r.warningRemarks(obj.Kind, answer), r.judgeMove(id, doc)...)

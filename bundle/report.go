@@ -5,7 +5,7 @@ type Report struct {
 	// Findings are the errors and warnings. Those about single objects come first, then
 	// those across objects, then those about removed ones; each in the order of the input.
 	Findings []Finding
-	// Notes say what an upgrade does that is no fault: what rolls, and what is removed.
+	// Notes say what is no fault: what an upgrade rolls or removes, and what was not built or checked.
 	Notes []Finding
 
 	// Judged counts the objects that got the server's verdict, and Refused those of them

@@ -44,7 +44,8 @@ func New(definitions ...*apiextensionsv1.CustomResourceDefinition) (*Set, error)
 }
 
 // Option makes packages admission and patch, [admission.Handler] and the fakes take the kinds of s.
-// They then also take CustomResourceDefinition itself. Several sets may be given together.
+// They then also judge CustomResourceDefinition itself, APIService, and the CEL of admission policies
+// and match conditions. Several sets may be given together.
 //
 // A Go type of your own is recognized by its apiVersion and kind. If it leaves them empty, as
 // typed clients do, its name must be the kind and, if there are several versions, its

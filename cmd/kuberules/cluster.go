@@ -57,6 +57,5 @@ func (s *settings) newerRelease() string {
 	if !slices.ContainsFunc([]string{s.release, s.fromRelease}, func(text string) bool { _, newer, _ := parseRelease(text); return newer }) {
 		return ""
 	}
-	releases := cluster.Releases()
-	return fmt.Sprintf("the newest release that this version of kuberules knows is %v: it answers for that, and a later one may answer otherwise\n", releases[len(releases)-1])
+	return fmt.Sprintf("the newest release that this version of kuberules knows is %v: it answers for that, and a later one may answer otherwise\n", cluster.Config{})
 }

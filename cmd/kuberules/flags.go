@@ -24,18 +24,27 @@ type settings struct {
 	format                  string
 	print, verbose, version bool
 
-	release, fromRelease string
-	ipFamilies           string
-	gates, from          []string
-	existing             []string
+	clusterFlags
+	fromRelease, ipFamilies string
+	from, existing          []string
+}
+
+// clusterFlags are those that serve has too.
+type clusterFlags struct {
+	release string
+	gates   []string
+}
+
+func (c *clusterFlags) newFlagSet(name string) *flag.FlagSet {
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&c.release, "release", cluster.Config{}.String(), "the cluster's `version`, from "+cluster.Releases()[0].String())
+	flags.Func("gates", "its feature `gates`, as in A=true,B=false; may be repeated", appendTo(&c.gates))
+	return flags
 }
 
 func (s *settings) flags() *flag.FlagSet {
-	releases := cluster.Releases()
-	flags := flag.NewFlagSet("kuberules", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&s.release, "release", releases[len(releases)-1].String(), "the cluster's `version`, from "+releases[0].String())
-	flags.Func("gates", "its feature `gates`, as in A=true,B=false; may be repeated", appendTo(&s.gates))
+	flags := s.newFlagSet("kuberules")
 	flags.Func("existing", "a `file` or directory of what the cluster has already, such as its CRDs; may be repeated", appendTo(&s.existing))
 	flags.StringVar(&s.ipFamilies, "ip-families", "", "its IP `families` for Services, the primary one first, as in IPv4,IPv6")
 	flags.Func("from", "the `file` or directory of the install that this one replaces; may be repeated", appendTo(&s.from))
@@ -44,8 +53,8 @@ func (s *settings) flags() *flag.FlagSet {
 	flags.StringVar(&s.format, "format", formatText, "the `format` of findings: text, json or github")
 	flags.StringVar(&s.Namespace, "namespace", "", "the `namespace` of objects that name none (default \"default\")")
 	flags.Func("exclude", "pass over files and folders whose path ends in this `glob`; may be repeated", appendTo(&s.Exclude))
-	flags.Func("silence", "warning `rules` to turn off, separated by commas", appendEach(&s.Silence))
-	flags.Func("fail-on", "warning `rules` that fail the run, separated by commas; or warning for all, and not-judged", appendEach(&s.FailOn))
+	flags.Func("silence", "`rules` to turn off, separated by commas", appendEach(&s.Silence))
+	flags.Func("fail-on", "`rules` of warnings and notes that fail the run, separated by commas; or warning for all, and not-judged", appendEach(&s.FailOn))
 	flags.Func("var", "a `NAME=VALUE` to fill in for ${NAME}, as Flux does; may be repeated", s.addVariable)
 	flags.BoolVar(&s.Strict, "strict", false, "refuse what the API reference forbids, and warn of everything that the install names and lacks")
 	flags.BoolVar(&s.print, "print", false, "print the objects as they would be stored, without a Secret's values; findings then go to standard error")
@@ -82,8 +91,7 @@ func appendEach(list *[]string) func(string) error {
 }
 
 func usage() string {
-	var text strings.Builder
-	text.WriteString(`Kuberules says what a Kubernetes cluster would make of an install, without a cluster.
+	return `Kuberules says what a Kubernetes cluster would make of an install, without a cluster.
 
 usage: kuberules [flags] FILE|DIR|-...
        helm template . | kuberules -
@@ -92,8 +100,11 @@ usage: kuberules [flags] FILE|DIR|-...
 It exits with 2 if something is unreadable or there is no object at all, else with 1 if there
 is an error, else with 0.
 
-`)
-	flags := new(settings).flags()
+` + describe(new(settings).flags())
+}
+
+func describe(flags *flag.FlagSet) string {
+	var text strings.Builder
 	flags.SetOutput(&text)
 	flags.PrintDefaults()
 	return text.String()

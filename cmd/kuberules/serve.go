@@ -18,15 +18,13 @@ import (
 // serveSettings is what the arguments of serve ask for.
 type serveSettings struct {
 	fakecluster.Options
-	release, kubeconfig string
-	gates, command      []string
+	clusterFlags
+	kubeconfig string
+	command    []string
 }
 
 func (s *serveSettings) flags() *flag.FlagSet {
-	flags := flag.NewFlagSet("kuberules serve", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&s.release, "release", cluster.Config{}.String(), "the cluster's `version`, from "+cluster.Releases()[0].String())
-	flags.Func("gates", "its feature `gates`, as in A=true,B=false; may be repeated", appendTo(&s.gates))
+	flags := s.newFlagSet("kuberules serve")
 	flags.Func("controllers", "the `controllers` to run, separated by commas: all, a name, or -name", appendEach(&s.Controllers))
 	flags.Func("plugins", "admission `plugins` to add (Name) or take away (-Name), separated by commas", appendEach(&s.Plugins))
 	flags.Func("load", "a `file` or directory of objects to create first; may be repeated", appendTo(&s.Load))
@@ -35,8 +33,7 @@ func (s *serveSettings) flags() *flag.FlagSet {
 }
 
 func serveUsage() string {
-	var text strings.Builder
-	text.WriteString(`Kuberules serve runs a Kubernetes API server in memory, on loopback.
+	return `Kuberules serve runs a Kubernetes API server in memory, on loopback.
 
 usage: kuberules serve [flags] [-- COMMAND...]
        go test -exec 'kuberules serve --' ./...
@@ -44,11 +41,7 @@ usage: kuberules serve [flags] [-- COMMAND...]
 It runs COMMAND with KUBECONFIG and USE_EXISTING_CLUSTER=true set, and exits with its
 status. Without one it prints how to reach the cluster, and runs until it is interrupted.
 
-`)
-	flags := new(serveSettings).flags()
-	flags.SetOutput(&text)
-	flags.PrintDefaults()
-	return text.String()
+` + describe(new(serveSettings).flags())
 }
 
 func parseServeFlags(args []string) (s *serveSettings, err error) {

@@ -80,7 +80,7 @@ func (b *Build) leaveOut(k *Kustomization, o omission) {
 	b.LeftOut = append(b.LeftOut, Remark{b.placeIn(k.file, b.tree.fieldOf(k, o.entry)), message})
 }
 
-// build runs kustomize, and again with each concession that its error calls for.
+// build runs kustomize, and again with each relaxation that its error calls for.
 func (b *Build) build() {
 	var allow relaxations
 	for {

@@ -24,7 +24,7 @@ type relaxations struct {
 
 var unmatchedMerge = regexp.MustCompile(`Name:"([^"]*)".* does not exist; cannot merge or replace`)
 
-// relax adds the next concession for err, and returns false if none is left.
+// relax adds the next relaxation for err, and returns false if none is left.
 func (c *relaxations) relax(err error) bool {
 	switch merge := unmatchedMerge.FindStringSubmatch(err.Error()); {
 	case merge != nil && !slices.Contains(c.noMerges, merge[1]):

@@ -18,6 +18,7 @@ import (
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
 	"github.com/kuberules/kuberules/internal/release/newer"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/value/quantity"
 	"github.com/kuberules/kuberules/internal/value/rawjson"
 )
@@ -152,7 +153,7 @@ func unmarshal(data []byte, obj any, path *field.Path) ([]string, *Error) {
 		if fault := findFault(value, s, path); fault != nil {
 			return nil, fault
 		}
-		return nil, &Error{Err: Revealing(Cut(err.Error()), "a value does not fit its field")}
+		return nil, &Error{Err: Revealing(report.ShortValue(err.Error()), "a value does not fit its field")}
 	}
 	return Paths(strict), nil
 }

@@ -42,16 +42,7 @@ func Describe(field string, cause error) string {
 	if field == "" {
 		return fmt.Sprint(cause)
 	}
-	return fmt.Sprintf("%s: %v", report.Printable(Cut(field)), cause)
-}
-
-// Cut shortens a text that is longer than any real path.
-func Cut(text string) string {
-	const longest = 512
-	if len(text) > longest {
-		return strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return text
+	return fmt.Sprintf("%s: %v", report.Printable(report.ShortValue(field)), cause)
 }
 
 // Quote quotes a user's text for a message, cut short if it is long.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/kinds"
 	"github.com/kuberules/kuberules/internal/options"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/rules"
 	"github.com/kuberules/kuberules/internal/value/rawjson"
 )
@@ -28,7 +29,7 @@ func asUntyped(kind *kinds.Kind, data []byte, opts *options.Set) (kinds.Object, 
 	obj := kinds.Object{Kind: kind, Typed: untyped}
 	repeated, err := kjson.UnmarshalStrict(data, &untyped.Content)
 	if err != nil {
-		return obj, &Error{Err: Revealing(Cut(err.Error()), "a number is out of range")}
+		return obj, &Error{Err: Revealing(report.ShortValue(err.Error()), "a number is out of range")}
 	}
 	unknown := Paths(repeated)
 	if metadata := rawjson.Of(data).Get("metadata"); metadata.Type() != rawjson.Null {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kuberules/kuberules/internal/codec/decode"
 	"github.com/kuberules/kuberules/internal/codec/place"
+	"github.com/kuberules/kuberules/internal/report"
 	"github.com/kuberules/kuberules/internal/value/rawjson"
 )
 
@@ -40,7 +41,7 @@ func syntaxError(t *place.Text, err error) *place.Error {
 	if name, is := strings.CutPrefix(cause, "unknown anchor '"); is {
 		// What follows the asterisk may be the rest of a password.
 		name = strings.TrimSuffix(name, "' referenced")
-		return &place.Error{Position: at, Err: decode.Revealing("invalid YAML: unknown anchor '"+decode.Cut(name)+"' referenced",
+		return &place.Error{Position: at, Err: decode.Revealing("invalid YAML: unknown anchor '"+report.ShortValue(name)+"' referenced",
 			"invalid YAML: a value begins with *, and names no anchor: put it in quotes")}
 	}
 	cause += advice(cause, string(lineAt(text, previousLine(text, start))), string(lineAt(text, start)))
