@@ -60,6 +60,25 @@ func TestANameThatTheServerMadeUpIsNoChange(t *testing.T) {
 	}
 }
 
+// A server gives the first port a new node port when the same Service replaces the stored one.
+func TestASharedNodePortMovesInAnUpdate(t *testing.T) {
+	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "dns"}, Spec: corev1.ServiceSpec{
+		Type:  corev1.ServiceTypeNodePort,
+		Ports: []corev1.ServicePort{{Name: "tcp", Port: 53}, {Name: "udp", Port: 53, Protocol: corev1.ProtocolUDP, NodePort: 30053}},
+	}}
+	created, err := admission.Create(service)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := admission.Diff(service, created.Object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"spec.ports[0].nodePort: 30053 -> 0"}, lists.Map(got.Fields, admission.Change.String)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDiffStatefulSet(t *testing.T) {
 	type edit = func(*appsv1.StatefulSet)
 	container := func(s *appsv1.StatefulSet) *corev1.Container { return &s.Spec.Template.Spec.Containers[0] }

@@ -2,6 +2,7 @@ package admission_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -56,10 +57,15 @@ func FuzzEveryKind(f *testing.F) {
 			return
 		}
 		// It may also check more than a create, so a refusal is no fault here. A difference is.
-		if changes, err := admission.Diff(obj, created.Object, on); err == nil && changes.Effect != admission.NoChange {
+		if changes, err := admission.Diff(obj, created.Object, on); err == nil && changes.Effect != admission.NoChange && !movesOnlyNodePorts(changes) {
 			t.Fatalf("%.60s: the object differs from what was stored for it: %v", config, changes.Fields)
 		}
 	})
+}
+
+// movesOnlyNodePorts is for the ports of one number, which share a node port only on a create.
+func movesOnlyNodePorts(changes admission.Changes) bool {
+	return len(changes.Fields) > 0 && !slices.ContainsFunc(changes.Fields, func(c admission.Change) bool { return !strings.HasSuffix(c.Path, "].nodePort") })
 }
 
 func second[T any](_ T, err error) error { return err }
