@@ -1,7 +1,6 @@
 package standard
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"net/netip"
@@ -171,9 +170,6 @@ func (a *allocation) nodePorts() (err error) {
 	spec := &a.service.Spec
 	wanted := spec.Type == corev1.ServiceTypeNodePort || (spec.Type == corev1.ServiceTypeLoadBalancer && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
 	shared := map[int32]int32{} // a new Service's ports of one number, such as DNS over TCP and UDP, get one node port
-	for _, port := range spec.Ports {
-		shared[port.Port] = cmp.Or(shared[port.Port], port.NodePort)
-	}
 	for i := range spec.Ports {
 		port := &spec.Ports[i]
 		switch {
