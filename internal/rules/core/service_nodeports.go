@@ -58,6 +58,12 @@ func shareNodePorts(spec *corev1.ServiceSpec) {
 func reserveNodePorts(c *report.Collector, spec, old *corev1.ServiceSpec) {
 	var taken lists.Seen[int32]
 	first := map[int32]int32{} // by the number of the port
+	// The server frees what an update gives up only when that is stored.
+	var heldByPorts sets.Set[int32]
+	var heldByHealthCheck int32
+	if old != nil {
+		heldByPorts, heldByHealthCheck = nodePortsOf(old), old.HealthCheckNodePort
+	}
 	for i, port := range spec.Ports {
 		if port.NodePort == 0 || first[port.Port] == port.NodePort {
 			continue
@@ -68,14 +74,20 @@ func reserveNodePorts(c *report.Collector, spec, old *corev1.ServiceSpec) {
 		if old == nil && taken.Again(port.NodePort) {
 			c.Invalid(p, port.NodePort, "another port of the Service has taken this node port: change one")
 		}
+		if port.NodePort == heldByHealthCheck && !heldByPorts.Has(port.NodePort) {
+			c.Invalid(p, port.NodePort, "the health check holds this node port: use another, or free it in an update of its own")
+		}
 		if len(c.Errors) > 0 {
 			return
 		}
 	}
 
 	if number := spec.HealthCheckNodePort; number != 0 && hasHealthCheck(spec) && (old == nil || !hasHealthCheck(old)) {
+		p := report.Root("spec").Child("healthCheckNodePort")
 		if slices.ContainsFunc(spec.Ports, func(port corev1.ServicePort) bool { return port.NodePort == number }) {
-			c.Invalid(report.Root("spec").Child("healthCheckNodePort"), number, "a port of the Service has taken this node port: change one")
+			c.Invalid(p, number, "a port of the Service has taken this node port: change one")
+		} else if heldByPorts.Has(number) {
+			c.Invalid(p, number, "a port of the stored Service holds this node port: use another, or free it in an update of its own")
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 )
 
 func TestNodePorts(t *testing.T) {
+	const withHealthCheck = `spec: {type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30090, ports: [{port: 80, nodePort: 30080}]}`
 	ruletest.Run(t, service, []ruletest.Case{
 		{
 			Reason: "ports of one number share one",
@@ -29,6 +30,23 @@ func TestNodePorts(t *testing.T) {
 			Reason: "the health check needs its own",
 			Set:    `spec: {type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30080, ports: [{port: 80, nodePort: 30080}]}`,
 			Want:   []string{"Invalid spec.healthCheckNodePort"},
+		},
+		{
+			Reason: "a port cannot take the health check's", Op: request.Update, Old: withHealthCheck,
+			Set:  `spec: {ports: [{port: 80, nodePort: 30090}]}`,
+			Want: []string{"Invalid spec.ports[0].nodePort"},
+		},
+		{
+			Reason: "not even in the update that ends the health check", Op: request.Update, Old: withHealthCheck,
+			Set:  `spec: {externalTrafficPolicy: Cluster, healthCheckNodePort: 0, ports: [{port: 80, nodePort: 30090}]}`,
+			Want: []string{"Invalid spec.ports[0].nodePort"},
+		},
+		{Reason: "but it can take a free one", Op: request.Update, Old: withHealthCheck, Set: `spec: {ports: [{port: 80, nodePort: 30081}]}`},
+		{
+			Reason: "a new health check cannot take the one that a port gives up", Op: request.Update,
+			Old:  `spec: {type: LoadBalancer, ports: [{port: 80, nodePort: 30080}]}`,
+			Set:  `spec: {externalTrafficPolicy: Local, healthCheckNodePort: 30080, ports: [{port: 80, nodePort: 30081}]}`,
+			Want: []string{"Invalid spec.healthCheckNodePort"},
 		},
 	})
 }

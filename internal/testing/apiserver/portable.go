@@ -52,13 +52,17 @@ func portableName(name string, sent jsontree.Object) string {
 func fixAllocations(created, sent jsontree.Object) {
 	replaceUID(created, fixedUID)
 	replaceTimes(created, fixedTime)
-	ports := map[any]any{}
+	ports, given, next := map[any]any{}, addressesIn(sent), int64(firstNodePort)
 	replaceAddresses(created, func(allocated any) any {
 		if _, isIP := allocated.(string); isIP {
 			return fixedClusterIP
 		}
 		if ports[allocated] == nil {
-			ports[allocated] = int64(firstNodePort + len(ports))
+			for slices.Contains(given, any(next)) {
+				next++
+			}
+			ports[allocated] = next
+			next++
 		}
 		return ports[allocated]
 	}, sent)
@@ -97,12 +101,7 @@ func replaceAddresses(obj jsontree.Object, with func(allocated any) any, inputs 
 	if obj["kind"] != "Service" {
 		return
 	}
-	var given []any
-	for _, input := range inputs {
-		for _, path := range addressPaths(input) {
-			given = append(given, jsontree.Get[any](input, path...))
-		}
-	}
+	given := addressesIn(inputs...)
 	for _, path := range addressPaths(obj) {
 		if value := jsontree.Get[any](obj, path...); value != nil && !slices.Contains(given, value) {
 			_ = jsontree.Set(obj, path, with(value)) // the path exists
@@ -111,6 +110,15 @@ func replaceAddresses(obj jsontree.Object, with func(allocated any) any, inputs 
 	if spec := jsontree.Get[jsontree.Object](obj, "spec"); len(jsontree.Get[[]any](spec, "clusterIPs")) == 0 {
 		delete(spec, "clusterIPs")
 	}
+}
+
+func addressesIn(services ...jsontree.Object) (all []any) {
+	for _, service := range services {
+		for _, path := range addressPaths(service) {
+			all = append(all, jsontree.Get[any](service, path...))
+		}
+	}
+	return all
 }
 
 func addressPaths(service jsontree.Object) []jsontree.Path {

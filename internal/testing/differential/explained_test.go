@@ -11,10 +11,16 @@ import (
 )
 
 // isExplained reports whether a request is one of those that docs/limits.md lists as
-// known differences.
+// known differences, or one that this test cannot ask.
 func isExplained(req request, theirs, ours recorded.Answer) bool {
 	return len(theirs.Errors) > report.MaxFindings || cutsWarnings(theirs, ours) ||
-		turnsOnRanges(req.object, theirs, ours.Causes()) || turnsOnAllocation(req, theirs)
+		turnsOnRanges(req.object, theirs, ours.Causes()) || turnsOnAllocation(req, theirs) || turnsOnHeldNodePort(ours)
+}
+
+// turnsOnHeldNodePort reports whether we refuse a node port that the old Service holds for
+// another purpose. So does a server, but its allocator never hears of a planted object.
+func turnsOnHeldNodePort(ours recorded.Answer) bool {
+	return slices.ContainsFunc(ours.Texts, func(text string) bool { return strings.Contains(text, "holds this node port") })
 }
 
 // cutsWarnings reports whether a server has run out of room in its headers.
@@ -24,9 +30,13 @@ func cutsWarnings(theirs, ours recorded.Answer) bool {
 }
 
 // turnsOnAllocation reports whether the answer to a Service shows a value that the server
-// has chosen: a second address beside None, or in a dry run a node port that is the Service's already.
+// has chosen: a second address beside None, or in a dry run a node port that is the Service's already or above 65535.
 func turnsOnAllocation(req request, theirs recorded.Answer) bool {
-	if slices.ContainsFunc(theirs.Texts, func(text string) bool { return strings.Contains(text, `["None","10.96.0.0"]`) }) {
+	says := func(part string) bool {
+		return slices.ContainsFunc(theirs.Texts, func(text string) bool { return strings.Contains(text, part) })
+	}
+	leftToServer := jsontree.Get[int64](req.object, "spec", "healthCheckNodePort") == 0
+	if says(`["None","10.96.0.0"]`) || leftToServer && says("spec.healthCheckNodePort: Invalid value: 65536") {
 		return true
 	}
 	stored, _ := jsontree.Parse(theirs.Object)
