@@ -165,10 +165,11 @@ func conflicts(s *suite, seed uint64) {
 	s.wantPhase(v1.Ready)
 }
 
+// Most events come late, since a second create shows only while the cache lacks the first.
 func faults(s *suite, seed uint64) {
 	s.InjectFaults(fakecluster.Faults{
 		User: account, Seed: seed,
-		Conflicts: 0.3, ServerErrors: 0.05, LostResponses: 0.3, DelayedWatches: 0.3, BrokenWatches: 0.05,
+		Conflicts: 0.3, ServerErrors: 0.05, LostResponses: 0.3, DelayedWatches: 0.8, BrokenWatches: 0.05,
 	})
 	s.install()
 	s.pass(time.Hour)
