@@ -8,20 +8,16 @@ import (
 
 // Newer returns the object's field at p that is above the k8s.io/api floor, or nil.
 // T is its type in package newer's table.
-func Newer[T any](c *Collector, p *Path) *T {
-	if len(c.Newer) == 0 {
-		return nil
-	}
-	value, _ := c.Newer[p.String()].Value.(*T)
-	return value
-}
+func Newer[T any](c *Collector, p *Path) *T { return fieldAt[T](c.Newer, p) }
 
 // OldNewer is [Newer] for the object that an update replaces.
-func OldNewer[T any](c *Collector, p *Path) *T {
-	if len(c.OldNewer) == 0 {
+func OldNewer[T any](c *Collector, p *Path) *T { return fieldAt[T](c.OldNewer, p) }
+
+func fieldAt[T any](fields newer.Fields, p *Path) *T {
+	if len(fields) == 0 {
 		return nil
 	}
-	value, _ := c.OldNewer[p.String()].Value.(*T)
+	value, _ := fields[p.String()].Value.(*T)
 	return value
 }
 

@@ -32,7 +32,7 @@ func ReplicaSet() rules.Kind[*appsv1.ReplicaSet] {
 				meta.Inherit(&desired.Annotations, live.Annotations, revisionAnnotation, revisionAnnotation+"-history",
 					"deployment.kubernetes.io/desired-replicas", "deployment.kubernetes.io/max-replicas")
 			},
-			Consequences: replicaSetConsequences,
+			Consequences: onlyScales(func(set *appsv1.ReplicaSet) *int32 { return set.Spec.Replicas }),
 		},
 		Status: &rules.Status[*appsv1.ReplicaSet]{
 			Copy: func(to, from *appsv1.ReplicaSet) { to.Status = from.Status },

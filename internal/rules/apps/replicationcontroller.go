@@ -38,7 +38,9 @@ func ReplicationController() rules.Kind[*corev1.ReplicationController] {
 			Validate: validateController,
 			Warn:     warnController,
 		},
-		Diff: rules.Diff[*corev1.ReplicationController]{Consequences: controllerConsequences},
+		Diff: rules.Diff[*corev1.ReplicationController]{
+			Consequences: onlyScales(func(rc *corev1.ReplicationController) *int32 { return rc.Spec.Replicas }),
+		},
 		Pods: controllerPods,
 		Status: &rules.Status[*corev1.ReplicationController]{
 			Copy: func(to, from *corev1.ReplicationController) { to.Status = from.Status },
@@ -137,14 +139,4 @@ func warnController(c *report.Collector, rc, old *corev1.ReplicationController) 
 	if controllerTemplate(old) != nil && rules.SpecChanged(c, &rc.Spec, &old.Spec) {
 		pod.Warn(c, report.Root(templateField), old.Spec.Template)
 	}
-}
-
-func controllerConsequences(c *report.Collector, rc, live *corev1.ReplicationController) rules.Consequences {
-	replicas := func(rc *corev1.ReplicationController) int32 {
-		if rc == nil {
-			return 0
-		}
-		return *rc.Spec.Replicas
-	}
-	return scaling(replicas(live), replicas(rc), len(c.Frozen) > 0)
 }

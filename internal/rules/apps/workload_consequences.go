@@ -7,15 +7,17 @@ import (
 	"github.com/kuberules/kuberules/internal/rules"
 )
 
-func replicaSetConsequences(c *report.Collector, set, live *appsv1.ReplicaSet) rules.Consequences {
-	replicas := func(s *appsv1.ReplicaSet) int32 {
-		if s == nil {
+// onlyScales is for a kind whose new template is only for the pods to come.
+func onlyScales[T any](replicasOf func(*T) *int32) func(c *report.Collector, obj, live *T) rules.Consequences {
+	replicas := func(obj *T) int32 {
+		if obj == nil {
 			return 0
 		}
-		return *s.Spec.Replicas
+		return *replicasOf(obj)
 	}
-	// A new template is only for the pods to come.
-	return scaling(replicas(live), replicas(set), len(c.Frozen) > 0)
+	return func(c *report.Collector, obj, live *T) rules.Consequences {
+		return scaling(replicas(live), replicas(obj), len(c.Frozen) > 0)
+	}
 }
 
 func deploymentConsequences(c *report.Collector, d, live *appsv1.Deployment) rules.Consequences {

@@ -69,7 +69,8 @@ func isExternallyAccessible(spec *corev1.ServiceSpec) bool {
 	return hasNodePorts(spec) || (spec.Type == corev1.ServiceTypeClusterIP && len(spec.ExternalIPs) > 0)
 }
 
-func hasHealthCheck(spec *corev1.ServiceSpec) bool {
+// HasHealthCheck reports whether a Service has a healthCheckNodePort.
+func HasHealthCheck(spec *corev1.ServiceSpec) bool {
 	return isLoadBalancer(spec) && spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
 }
 
@@ -95,7 +96,7 @@ func validateService(c *report.Collector, service, old *corev1.Service) {
 	if old != nil {
 		kept = lists.IndexOf(old.Spec.ExternalIPs)
 		serviceUpdate(c, p, spec, &old.Spec)
-	} else if allocatesNodePorts(spec) {
+	} else if AllocatesNodePorts(spec) {
 		repeatedAllocations(c, p.Child("ports"), spec)
 	}
 	for i, ip := range spec.ExternalIPs {

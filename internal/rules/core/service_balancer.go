@@ -25,7 +25,7 @@ func balancerFields(c *report.Collector, p *report.Path, service, old *corev1.Se
 	}
 	switch number, p := spec.HealthCheckNodePort, p.Child("healthCheckNodePort"); {
 	case number == 0:
-	case hasHealthCheck(spec):
+	case HasHealthCheck(spec):
 		c.PortNumber(p, number)
 	default:
 		c.Invalid(p, number, "only a load balancer with the externalTrafficPolicy Local has one: remove it")

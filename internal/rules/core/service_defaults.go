@@ -59,7 +59,7 @@ func prepareService(c *report.Collector, service, old *corev1.Service) {
 		completeIPFamilies(c, spec, before)
 	}
 	if len(c.Errors) == 0 && hasNodePorts(spec) {
-		if old == nil && allocatesNodePorts(spec) {
+		if old == nil && AllocatesNodePorts(spec) {
 			shareNodePorts(spec)
 		}
 		reserveNodePorts(c, spec, before)

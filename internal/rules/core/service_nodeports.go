@@ -13,7 +13,10 @@ import (
 )
 
 // The node ports of a server without --service-node-port-range.
-const firstNodePort, lastNodePort = 30000, 32767
+const (
+	FirstNodePort = 30000
+	LastNodePort  = 32767
+)
 
 func nodePortsOf(spec *corev1.ServiceSpec) sets.Set[int32] {
 	numbers := sets.New[int32]()
@@ -23,8 +26,8 @@ func nodePortsOf(spec *corev1.ServiceSpec) sets.Set[int32] {
 	return numbers.Delete(0)
 }
 
-// allocatesNodePorts reports whether the server finds a node port for each port without one.
-func allocatesNodePorts(spec *corev1.ServiceSpec) bool {
+// AllocatesNodePorts reports whether the server finds a node port for each port without one.
+func AllocatesNodePorts(spec *corev1.ServiceSpec) bool {
 	return spec.Type == corev1.ServiceTypeNodePort || (isLoadBalancer(spec) && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
 }
 
@@ -82,7 +85,7 @@ func reserveNodePorts(c *report.Collector, spec, old *corev1.ServiceSpec) {
 		}
 	}
 
-	if number := spec.HealthCheckNodePort; number != 0 && hasHealthCheck(spec) && (old == nil || !hasHealthCheck(old)) {
+	if number := spec.HealthCheckNodePort; number != 0 && HasHealthCheck(spec) && (old == nil || !HasHealthCheck(old)) {
 		p := report.Root("spec").Child("healthCheckNodePort")
 		if slices.ContainsFunc(spec.Ports, func(port corev1.ServicePort) bool { return port.NodePort == number }) {
 			c.Invalid(p, number, "a port of the Service has taken this node port: change one")
@@ -105,8 +108,8 @@ func adviseOnNodePorts(c *report.Collector, spec *corev1.ServiceSpec, old *corev
 }
 
 func adviseOnNodePort(c *report.Collector, p *report.Path, number int32, had sets.Set[int32]) {
-	if number != 0 && (number < firstNodePort || number > lastNodePort) && !had.Has(number) {
+	if number != 0 && (number < FirstNodePort || number > LastNodePort) && !had.Has(number) {
 		c.Warn(report.NodePortRange, p, "a server refuses %d unless its --service-node-port-range says otherwise: use %d to %d, or leave the choice to it",
-			number, firstNodePort, lastNodePort)
+			number, FirstNodePort, LastNodePort)
 	}
 }

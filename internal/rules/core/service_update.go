@@ -26,10 +26,10 @@ func keepAllocations(spec, old *corev1.ServiceSpec) {
 		listClusterIP(spec)
 	}
 
-	if allocatesNodePorts(spec) && allocatesNodePorts(old) {
+	if AllocatesNodePorts(spec) && AllocatesNodePorts(old) {
 		keepNodePorts(spec, old)
 	}
-	if hasHealthCheck(spec) && hasHealthCheck(old) {
+	if HasHealthCheck(spec) && HasHealthCheck(old) {
 		rules.Fill(&spec.HealthCheckNodePort, old.HealthCheckNodePort)
 	}
 }
@@ -65,7 +65,7 @@ func dropFieldsOfOldType(service *corev1.Service, old *corev1.ServiceSpec) {
 			spec.Ports[i].NodePort = 0
 		}
 	}
-	if hasHealthCheck(old) && !hasHealthCheck(spec) && spec.HealthCheckNodePort == old.HealthCheckNodePort {
+	if HasHealthCheck(old) && !HasHealthCheck(spec) && spec.HealthCheckNodePort == old.HealthCheckNodePort {
 		spec.HealthCheckNodePort = 0
 	}
 	if isExternallyAccessible(old) && !isExternallyAccessible(spec) && spec.ExternalTrafficPolicy == old.ExternalTrafficPolicy {
@@ -93,7 +93,7 @@ func serviceUpdate(c *report.Collector, p *report.Path, spec, old *corev1.Servic
 	if isLoadBalancer(spec) && isLoadBalancer(old) {
 		rules.Immutable(c, p.Child("loadBalancerClass"), spec.LoadBalancerClass, old.LoadBalancerClass)
 	}
-	if p := p.Child("healthCheckNodePort"); hasHealthCheck(spec) && hasHealthCheck(old) && old.HealthCheckNodePort != 0 {
+	if p := p.Child("healthCheckNodePort"); HasHealthCheck(spec) && HasHealthCheck(old) && old.HealthCheckNodePort != 0 {
 		rules.ForbidChange(c, p, spec.HealthCheckNodePort, old.HealthCheckNodePort)
 	}
 }

@@ -13,17 +13,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/kuberules/kuberules/internal/request"
 	"github.com/kuberules/kuberules/internal/rules"
+	"github.com/kuberules/kuberules/internal/rules/core"
 	"github.com/kuberules/kuberules/internal/server"
 	"github.com/kuberules/kuberules/internal/value/ipaddr"
 )
 
 const (
-	firstNodePort, lastNodePort = 30000, 32767
-	rangeSize                   = 1 << 16
+	rangeSize = 1 << 16
 	// A server leaves the start of each range to those who ask for a number, while it has others.
 	reservedPorts, reservedAddresses = 86, 257
 )
@@ -168,7 +167,7 @@ func (a *allocation) checkAddress(family corev1.IPFamily, ip string) error {
 
 func (a *allocation) nodePorts() (err error) {
 	spec := &a.service.Spec
-	wanted := spec.Type == corev1.ServiceTypeNodePort || (spec.Type == corev1.ServiceTypeLoadBalancer && ptr.Deref(spec.AllocateLoadBalancerNodePorts, true))
+	wanted := core.AllocatesNodePorts(spec)
 	shared := map[int32]int32{} // a new Service's ports of one number, such as DNS over TCP and UDP, get one node port
 	for i := range spec.Ports {
 		port := &spec.Ports[i]
@@ -193,7 +192,7 @@ func (a *allocation) nodePorts() (err error) {
 func (a *allocation) healthCheckPort() (err error) {
 	spec := &a.service.Spec
 	switch {
-	case spec.Type != corev1.ServiceTypeLoadBalancer || spec.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal:
+	case !core.HasHealthCheck(spec):
 	case spec.HealthCheckNodePort == 0:
 		spec.HealthCheckNodePort, err = a.nextPort()
 	case a.portFault(spec.HealthCheckNodePort) != "":
@@ -208,20 +207,20 @@ func (a *allocation) portFault(number int32) string {
 	case a.had.Has(portClaim(number)):
 	case a.server.Claimed(portClaim(number)):
 		return "the port is already allocated: use another, or leave the choice to the server"
-	case (number < firstNodePort || number > lastNodePort) && !a.dryRun:
-		return fmt.Sprintf("use a port from %d to %d, or leave the choice to the server", firstNodePort, lastNodePort)
+	case (number < core.FirstNodePort || number > core.LastNodePort) && !a.dryRun:
+		return fmt.Sprintf("use a port from %d to %d, or leave the choice to the server", core.FirstNodePort, core.LastNodePort)
 	}
 	return ""
 }
 
 func (a *allocation) nextPort() (int32, error) {
 	if a.dryRun { // a server counts on from beyond its range
-		last := max(a.service.Spec.HealthCheckNodePort, lastNodePort+1)
+		last := max(a.service.Spec.HealthCheckNodePort, core.LastNodePort+1)
 		for _, port := range a.service.Spec.Ports {
 			last = max(last, port.NodePort)
 		}
 		return last + 1, nil
 	}
-	number, err := a.next(&a.ports, reservedPorts, lastNodePort-firstNodePort+1, func(n int) string { return portClaim(firstNodePort + int32(n)) })
-	return firstNodePort + int32(number), err
+	number, err := a.next(&a.ports, reservedPorts, core.LastNodePort-core.FirstNodePort+1, func(n int) string { return portClaim(core.FirstNodePort + int32(n)) })
+	return core.FirstNodePort + int32(number), err
 }

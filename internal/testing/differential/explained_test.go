@@ -20,7 +20,11 @@ func isExplained(req request, theirs, ours recorded.Answer) bool {
 // turnsOnHeldNodePort reports whether we refuse a node port that the old Service holds for
 // another purpose. So does a server, but its allocator never hears of a planted object.
 func turnsOnHeldNodePort(ours recorded.Answer) bool {
-	return slices.ContainsFunc(ours.Texts, func(text string) bool { return strings.Contains(text, "holds this node port") })
+	return says(ours, "holds this node port")
+}
+
+func says(answer recorded.Answer, part string) bool {
+	return slices.ContainsFunc(answer.Texts, func(text string) bool { return strings.Contains(text, part) })
 }
 
 // cutsWarnings reports whether a server has run out of room in its headers.
@@ -32,11 +36,8 @@ func cutsWarnings(theirs, ours recorded.Answer) bool {
 // turnsOnAllocation reports whether the answer to a Service shows a value that the server
 // has chosen: a second address beside None, or in a dry run a node port that is the Service's already or above 65535.
 func turnsOnAllocation(req request, theirs recorded.Answer) bool {
-	says := func(part string) bool {
-		return slices.ContainsFunc(theirs.Texts, func(text string) bool { return strings.Contains(text, part) })
-	}
 	leftToServer := jsontree.Get[int64](req.object, "spec", "healthCheckNodePort") == 0
-	if says(`["None","10.96.0.0"]`) || leftToServer && says("spec.healthCheckNodePort: Invalid value: 65536") {
+	if says(theirs, `["None","10.96.0.0"]`) || leftToServer && says(theirs, "spec.healthCheckNodePort: Invalid value: 65536") {
 		return true
 	}
 	stored, _ := jsontree.Parse(theirs.Object)
@@ -59,8 +60,7 @@ func turnsOnAllocation(req request, theirs recorded.Answer) bool {
 // take any that can be in one. And a dry run overlooks a node port that is no port at
 // all, which a real write refuses.
 func turnsOnRanges(obj jsontree.Object, theirs recorded.Answer, ours []recorded.Cause) bool {
-	outside := func(text string) bool { return strings.Contains(text, "The range of valid IPs is") }
-	if slices.ContainsFunc(theirs.Texts, outside) {
+	if says(theirs, "The range of valid IPs is") {
 		return !slices.Equal(theirs.Causes(), ours)
 	}
 	if len(ours) != 1 || !strings.HasSuffix(ours[0].Field, ".nodePort") {
